@@ -38,6 +38,7 @@ Usage: cargo xtask COMMAND
        --standin                 build the simulator's DLL
        --wheel                   and run device tests through it
   standin [DIR]                Build the simulator as a HIP runtime library, under DIR
+  releases                     Unpack the released source trees, and print their folders
   bench overhead               Time what the safe layer adds, over a runtime that does nothing
   bench build                  Time a dependent crate's cold build, beside one on cudarc
   bench gpu [SECTION...]       Time the GPU work beside rocPRIM; with no GPU, count it
@@ -84,6 +85,7 @@ fn dispatch(mut args: Parser) -> Result<()> {
         "bindings" => bindings::command(args),
         "kernels" => kernels::command(args),
         "coverage" => coverage::command(args),
+        "releases" => setup::release::command(),
         "with-glibc" => glibc::command(args),
         "help" => {
             print!("{USAGE}");

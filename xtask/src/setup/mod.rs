@@ -6,4 +6,5 @@ pub mod conda;
 pub mod debian;
 pub mod msvc;
 pub mod nightly;
+pub mod release;
 pub mod system;
