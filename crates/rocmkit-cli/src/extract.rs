@@ -64,7 +64,7 @@ pub fn run(args: &Args) -> Result<()> {
         .try_for_each(|path| writeln!(out, "{}", shown(path)));
     let last = failures.pop();
     for error in failures {
-        eprintln!("error: {error:#}");
+        eprintln!("error: {}", crate::explained(&error));
     }
     last.map_or_else(|| Ok(listed?), Err)
 }

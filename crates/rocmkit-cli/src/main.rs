@@ -43,7 +43,7 @@ fn main() -> ExitCode {
             .downcast_ref::<std::io::Error>()
             .is_none_or(|error| error.kind() != BrokenPipe)
         {
-            eprintln!("error: {error:#}");
+            eprintln!("error: {}", explained(&error));
             if let Some(remedy) = error
                 .downcast_ref::<rocmkit_sdk::Error>()
                 .and_then(|e| e.remedy())
@@ -53,4 +53,19 @@ fn main() -> ExitCode {
         }
         ExitCode::FAILURE
     })
+}
+
+/// An error and its causes, as far as the first of rocmkit's own, whose message says the rest.
+fn explained(error: &anyhow::Error) -> String {
+    let mut texts = Vec::new();
+    for cause in error.chain() {
+        texts.push(cause.to_string());
+        if cause.is::<rocmkit::Error>()
+            || cause.is::<rocmkit_sdk::Error>()
+            || cause.is::<rocmkit_object::Error>()
+        {
+            break;
+        }
+    }
+    texts.join(": ")
 }

@@ -2,6 +2,7 @@
 
 use std::{fmt, io};
 
+use crate::Cause;
 use crate::inflate::undecodable;
 
 /// The result of anything in this crate that can fail.
@@ -32,10 +33,15 @@ pub enum ErrorKind {
 }
 
 /// What went wrong, and where. The message holds no control characters.
-#[derive(Clone, PartialEq, Eq)]
+///
+/// Where the system or a decoder failed, the message quotes it, and its own error is the
+/// [`source`](std::error::Error::source).
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    source: Option<Cause>,
 }
 
 impl Error {
@@ -48,21 +54,39 @@ impl Error {
                 message.push(c);
             }
         }
-        Self { kind, message }
+        Self {
+            kind,
+            message,
+            source: None,
+        }
+    }
+
+    pub(crate) fn caused_by(self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
+        let source = Some(Cause::new(source));
+        Self { source, ..self }
+    }
+
+    /// A file could not be opened.
+    pub(crate) fn io(error: io::Error) -> Self {
+        Self::new(ErrorKind::Io, &error).caused_by(error)
     }
 
     /// Says in which part of the input the error lies.
     pub(crate) fn within(self, place: impl fmt::Display) -> Self {
-        Self::new(self.kind, format_args!("{place}: {}", self.message))
+        let Self { message, .. } = Self::new(self.kind, format_args!("{place}: {}", self.message));
+        Self { message, ..self }
     }
 
     /// An error of a reader that was asked for `what`.
-    pub(crate) fn reading(what: &str, error: &io::Error) -> Self {
+    pub(crate) fn reading(what: &str, error: io::Error) -> Self {
         match error.kind() {
-            io::ErrorKind::UnexpectedEof => malformed!("the data ends inside {what}"),
+            io::ErrorKind::UnexpectedEof => {
+                malformed!("the data ends inside {what}").caused_by(error)
+            }
             // This is how a decompressor reports its input.
             io::ErrorKind::Other => undecodable(error),
-            _ => Self::new(ErrorKind::Io, format_args!("cannot read {what}: {error}")),
+            _ => Self::new(ErrorKind::Io, format_args!("cannot read {what}: {error}"))
+                .caused_by(error),
         }
     }
 
@@ -78,14 +102,6 @@ impl fmt::Debug for Error {
         write!(f, "{:?}: {self}", self.kind)
     }
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Error {}
 
 /// Makes an error of the named kind from a format string.
 macro_rules! error {
@@ -112,5 +128,5 @@ pub(crate) use {error, malformed, require};
 
 /// Converts an error of the `object` crate, whose type stays out of our API.
 pub(crate) fn damaged(error: object::Error) -> Error {
-    malformed!("truncated or damaged: {error}")
+    malformed!("truncated or damaged: {error}").caused_by(error)
 }

@@ -185,6 +185,6 @@ impl Read for Unpacked<'_> {
 
 const SHORT: &str = "the compressed data is shorter than its header says";
 
-pub(crate) fn undecodable(error: impl fmt::Display) -> Error {
-    malformed!("the compressed data is truncated or damaged: {error}")
+pub(crate) fn undecodable(error: io::Error) -> Error {
+    malformed!("the compressed data is truncated or damaged: {error}").caused_by(error)
 }

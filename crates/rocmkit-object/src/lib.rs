@@ -10,6 +10,7 @@
 
 mod binary;
 mod bundle;
+mod cause;
 mod code;
 mod container;
 mod error;
@@ -26,6 +27,8 @@ mod unpacker;
 
 pub use binary::{Binary, Format, Image, select};
 pub use bundle::{Bundle, BundleFormat, Content, Entry};
+#[doc(hidden)]
+pub use cause::Cause;
 pub use code::{Arg, ArgKind, CodeObject, Kernel};
 pub use error::{Error, ErrorKind, Result};
 pub use extent::image_len;

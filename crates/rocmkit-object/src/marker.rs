@@ -82,7 +82,7 @@ impl KpackMarker {
 
     /// Gathers the library's code from every installed archive, a bundle for each of its units.
     pub(crate) fn follow(&mut self, library: &Path) -> Result<Vec<Bundle<'static>>> {
-        let library = library.canonicalize().map_err(|e| error!(Io, "{e}"))?;
+        let library = library.canonicalize().map_err(Error::io)?;
         self.searched = self.places(library.parent().unwrap_or(&library));
         let mut units = BTreeMap::new();
         for path in self.searched.iter().flat_map(|pattern| expand(pattern)) {

@@ -33,13 +33,12 @@ impl<'a> Span<'a> {
     }
 
     pub fn open(path: &Path) -> Result<Self> {
-        let failed = |e: io::Error| error!(Io, "{e}");
         // Asked before opening, because opening a FIFO waits for a writer.
-        let metadata = path.metadata().map_err(failed)?;
+        let metadata = path.metadata().map_err(Error::io)?;
         if !metadata.is_file() {
             return Err(error!(Io, "not a regular file"));
         }
-        let file = File::open(path).map_err(failed)?;
+        let file = File::open(path).map_err(Error::io)?;
         Ok(Self {
             source: Source::File(Arc::new(Mutex::new(file))),
             start: 0,
@@ -96,7 +95,7 @@ impl<'a> Span<'a> {
                 let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
                 file.seek(SeekFrom::Start(self.start))
                     .and_then(|_| (&mut *file).take(self.len).read_to_end(&mut bytes))
-                    .map_err(|e| Error::reading("the file", &e))?;
+                    .map_err(|e| Error::reading("the file", e))?;
                 require!(
                     bytes.len() as u64 == self.len,
                     "the file shrank while it was read"
@@ -186,6 +185,6 @@ pub(crate) fn read_int(reader: &mut dyn Read, width: usize, what: &str) -> Resul
     let mut bytes = [0; 8];
     reader
         .read_exact(&mut bytes[..width])
-        .map_err(|e| Error::reading(what, &e))?;
+        .map_err(|e| Error::reading(what, e))?;
     Ok(u64::from_le_bytes(bytes))
 }

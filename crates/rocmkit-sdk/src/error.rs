@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use rocmkit_object::Cause;
+
 /// The result of a search or a check.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -35,12 +37,14 @@ pub enum ErrorKind {
 
 /// Something that is wrong with a ROCm install, and what to do about it.
 ///
-/// `{}` prints what is wrong. `{:#}` and `{:?}` add the remedy.
-#[derive(Clone, PartialEq, Eq)]
+/// `{}` prints what is wrong. `{:#}` and `{:?}` add the remedy. Where another error led to this
+/// one, the message says so, and that error is the [`source`](std::error::Error::source).
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
     remedy: Option<String>,
+    source: Option<Cause>,
 }
 
 impl Error {
@@ -49,12 +53,18 @@ impl Error {
             kind,
             message: message.into(),
             remedy: None,
+            source: None,
         }
     }
 
     pub(crate) fn with_remedy(mut self, remedy: impl Into<String>) -> Self {
         self.remedy = Some(remedy.into());
         self
+    }
+
+    pub(crate) fn caused_by(self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
+        let source = Some(Cause::new(source));
+        Self { source, ..self }
     }
 
     /// What kind of thing is wrong.
@@ -68,6 +78,7 @@ impl Error {
     }
 }
 
+// Written out because the text depends on the `#` flag.
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)?;
@@ -84,5 +95,3 @@ impl fmt::Debug for Error {
         write!(f, "{:?}: {self:#}", self.kind)
     }
 }
-
-impl std::error::Error for Error {}

@@ -78,8 +78,8 @@ impl Sdk {
                 "run `rocmkit sdk remove {name}` and install it again"
             ))
         };
-        let text =
-            std::fs::read_to_string(&file).map_err(|e| bad(format!("cannot be read: {e}")))?;
+        let text = std::fs::read_to_string(&file)
+            .map_err(|e| bad(format!("cannot be read: {e}")).caused_by(e))?;
         let values = |key: &'static str| {
             text.lines()
                 .filter_map(move |l| l.strip_prefix(key)?.strip_prefix(' '))

@@ -26,7 +26,7 @@ impl Index {
         let mut magic = [0; PLAIN_MAGIC.len()];
         reader
             .read_exact(&mut magic)
-            .map_err(|e| Error::reading(WHAT, &e))?;
+            .map_err(|e| Error::reading(WHAT, e))?;
         require!(magic == PLAIN_MAGIC, "expected a plain offload bundle");
         let count = read_int(reader, 8, WHAT)?;
         require!(count > 0, "the bundle has no entries");
@@ -45,7 +45,7 @@ impl Index {
             let mut id = vec![0; id_len as usize];
             reader
                 .read_exact(&mut id)
-                .map_err(|e| Error::reading(WHAT, &e))?;
+                .map_err(|e| Error::reading(WHAT, e))?;
             rows.push((String::from_utf8_lossy(&id).into_owned(), offset, size));
             len += 24 + id_len;
         }

@@ -5,6 +5,7 @@
 mod bundles;
 mod code_objects;
 mod containers;
+mod errors;
 mod exercise;
 mod kpack;
 mod limits;

@@ -391,5 +391,6 @@ fn verify(bundle: &Path, targets: &[Target]) -> Result<()> {
             ErrorKind::Build,
             format!("what clang wrote cannot be loaded: {error}"),
         )
+        .caused_by(error)
     })
 }

@@ -310,6 +310,7 @@ fn prepend(script: &mut Script, name: &str, folder: PathBuf) -> Result<()> {
             ErrorKind::Build,
             format!("cannot put {} on {name}: {e}", folder.display()),
         )
+        .caused_by(e)
     })?;
     set(script, name, &joined)
 }

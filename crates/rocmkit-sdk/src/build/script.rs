@@ -126,4 +126,5 @@ pub(super) fn cannot(action: &str, path: &Path, error: std::io::Error) -> Error 
         ErrorKind::Build,
         format!("cannot {action} {}: {error}", path.display()),
     )
+    .caused_by(error)
 }

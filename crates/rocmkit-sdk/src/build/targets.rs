@@ -46,7 +46,7 @@ fn parse(list: &str, origin: &'static str) -> Result<Choice> {
     let targets = ids
         .map(str::parse)
         .collect::<Result<Vec<Target>, _>>()
-        .map_err(|e| wrong(e.to_string()))?;
+        .map_err(|e| wrong(e.to_string()).caused_by(e))?;
     if targets.is_empty() {
         return Err(wrong(format!("`{list}` names no GPU target")));
     }

@@ -212,7 +212,7 @@ impl Loader<'_> {
             Ok(library) => library,
             Err(_) => {
                 others.iter().try_for_each(|name| self.import(path, name))?;
-                attempt().map_err(|error| load_error(path, &error, system::missing(&names)))?
+                attempt().map_err(|error| load_error(path, error, system::missing(&names)))?
             }
         };
         Ok(Box::leak(Box::new(LoadedLibrary(library))))
@@ -278,8 +278,8 @@ fn from_working_directory(path: &Path, name: &str) -> Error {
         .with_remedy("take the empty or relative entry out of LD_LIBRARY_PATH")
 }
 
-fn load_error(path: &Path, error: &libloading::Error, missing: Option<&str>) -> Error {
-    let why = match (missing, std::error::Error::source(error)) {
+fn load_error(path: &Path, error: libloading::Error, missing: Option<&str>) -> Error {
+    let why = match (missing, std::error::Error::source(&error)) {
         (Some(name), _) => format!("it needs {name}, which was not found"),
         (None, Some(source)) => source.to_string(),
         (None, None) => error.to_string(),
@@ -296,4 +296,5 @@ fn load_error(path: &Path, error: &libloading::Error, missing: Option<&str>) -> 
         format!("cannot load {}: {why}", path.display()),
     )
     .with_remedy(remedy)
+    .caused_by(error)
 }

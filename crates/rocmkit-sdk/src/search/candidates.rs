@@ -370,18 +370,22 @@ impl Gatherer<'_> {
 }
 
 fn check_folder(who: &str, path: &Path) -> Result<()> {
-    let why = match std::fs::metadata(path) {
-        _ if !path.is_absolute() => {
-            "is not an absolute path (ROCm is never loaded from the working directory)".into()
-        }
-        Ok(_) => return Ok(()),
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => "does not exist".into(),
-        Err(error) => format!("cannot be read: {error}"),
+    let wrong = |why: &str| {
+        let message = format!("{who} names {}, which {why}", path.display());
+        Error::new(ErrorKind::BadSetting, message)
     };
-    Err(Error::new(
-        ErrorKind::BadSetting,
-        format!("{who} names {}, which {why}", path.display()),
-    ))
+    if !path.is_absolute() {
+        return Err(wrong(
+            "is not an absolute path (ROCm is never loaded from the working directory)",
+        ));
+    }
+    std::fs::metadata(path).map(drop).map_err(|error| {
+        let why = match error.kind() {
+            std::io::ErrorKind::NotFound => "does not exist".into(),
+            _ => format!("cannot be read: {error}"),
+        };
+        wrong(&why).caused_by(error)
+    })
 }
 
 /// The roots of a list of paths that someone gave.

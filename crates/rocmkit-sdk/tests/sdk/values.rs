@@ -183,6 +183,20 @@ fn an_empty_value_is_no_value() {
 }
 
 #[test]
+fn a_root_that_is_absent_has_the_systems_error_as_its_source() {
+    use std::panic::{RefUnwindSafe, UnwindSafe};
+    fn source(
+        error: &(impl std::error::Error + Send + Sync + UnwindSafe + RefUnwindSafe + Eq),
+    ) -> Option<std::io::ErrorKind> {
+        Some(error.source()?.downcast_ref::<std::io::Error>()?.kind())
+    }
+    let tree = Tree::new(Platform::HOST);
+    let error = tree.with(&[("ROCM_PATH", "absent")]).find().unwrap_err();
+    assert_says(&error, ErrorKind::BadSetting, &["does not exist"]);
+    assert_eq!(source(&error.clone()), Some(std::io::ErrorKind::NotFound));
+}
+
+#[test]
 fn a_relative_path_is_refused() {
     let tree = Tree::new(Platform::HOST);
     for value in [".", "src", "../rocm"] {

@@ -128,7 +128,7 @@ pub enum FaultKind {
 
 /// A stopped kernel. `Display` gives everything here; the runtime adds the kernel's name and the
 /// nearest allocation.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub struct Fault {
     /// What went wrong.
     pub kind: FaultKind,
@@ -177,5 +177,3 @@ impl fmt::Display for Fault {
         write!(f, ", at {} (pc {:#x})", self.instruction, self.pc)
     }
 }
-
-impl std::error::Error for Fault {}

@@ -130,7 +130,8 @@ fn the_verdict_rests_on_the_code_and_not_on_its_label() {
 #[test]
 fn bad_arguments_and_files_are_named() {
     let folder = Folder::with(&[("notes.txt", b"hello"), ("host", &write::elf(&[]))]);
-    folder.rocmkit(&["inspect", "absent"]).fails_with("absent");
+    let absent = folder.rocmkit(&["inspect", "absent"]).fails_with("absent");
+    assert_eq!(absent.stderr.matches("(os error 2)").count(), 1);
     folder
         .rocmkit(&["inspect", "notes.txt"])
         .fails_with("notes.txt: unknown format");
