@@ -1,9 +1,6 @@
 //! Puts the raw bindings of each enabled library into `OUT_DIR`: generated from the installed
 //! headers where those fit, otherwise the shipped ones.
 
-#[path = "build/apis.rs"]
-#[cfg_attr(not(feature = "bindgen"), expect(dead_code))]
-mod apis;
 #[cfg(feature = "bindgen")]
 #[path = "build/fit.rs"]
 mod fit;
@@ -14,29 +11,24 @@ mod generate;
 #[path = "build/installed.rs"]
 mod installed;
 
-use apis::{APIS, Api};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
-    let enabled = |feature: &str| {
-        variable("CARGO_CFG_FEATURE")
-            .split(',')
-            .any(|on| on == feature)
-    };
-    let apis: Vec<&Api> = APIS
-        .iter()
-        .filter(|api| api.feature.is_none_or(enabled))
+    // The libraries' ids. A feature is a library's if bindings of that name are shipped.
+    let features = variable("CARGO_CFG_FEATURE");
+    let ids: Vec<&str> = (features.split(',').chain(["hip"]))
+        .filter(|id| shipped_file(id).exists())
         .collect();
 
-    if from_headers(&apis, &out) {
+    if from_headers(&ids, &out) {
         println!("cargo::rustc-cfg=rocmkit_generated_bindings");
     } else {
-        for api in apis {
+        for id in ids {
             // Not `fs::copy`: that would carry over the read-only mode of a vendored source.
-            fs::read(shipped_file(api))
-                .and_then(|shipped| fs::write(out.join(format!("{}.rs", api.name)), shipped))
+            fs::read(shipped_file(id))
+                .and_then(|shipped| fs::write(out.join(format!("{id}.rs")), shipped))
                 .expect("the shipped bindings can be copied to OUT_DIR");
         }
     }
@@ -46,9 +38,12 @@ fn main() {
 }
 
 #[cfg(feature = "bindgen")]
-fn from_headers(apis: &[&Api], out: &Path) -> bool {
-    installed::run_if_child(apis, out);
-    installed::generate(apis, out).unwrap_or_else(|reason| {
+fn from_headers(ids: &[&str], out: &Path) -> bool {
+    let apis: Vec<_> = rocmkit_sdk::table::apis()
+        .filter(|(library, _)| ids.contains(&library.id()))
+        .collect();
+    installed::run_if_child(&apis, out);
+    installed::generate(&apis, out).unwrap_or_else(|reason| {
         let reason = reason.replace('\n', " ");
         println!("cargo::warning=using the shipped ROCm 7.2 bindings: {reason}");
         false
@@ -56,15 +51,14 @@ fn from_headers(apis: &[&Api], out: &Path) -> bool {
 }
 
 #[cfg(not(feature = "bindgen"))]
-fn from_headers(_: &[&Api], _: &Path) -> bool {
+fn from_headers(_: &[&str], _: &Path) -> bool {
     false
 }
 
-fn shipped_file(api: &Api) -> PathBuf {
-    let platform = apis::platform(&variable("TARGET"));
-    Path::new("src/sys/shipped")
-        .join(platform)
-        .join(format!("{}.rs", api.name))
+fn shipped_file(id: &str) -> PathBuf {
+    let is_msvc = variable("TARGET").ends_with("-msvc");
+    let platform = if is_msvc { "windows" } else { "linux" };
+    format!("src/sys/shipped/{platform}/{id}.rs").into()
 }
 
 /// A variable that Cargo sets for every build script.

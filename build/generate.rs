@@ -1,8 +1,8 @@
 //! Runs bindgen on one API and prints the result in the form that `sys` includes: types and
 //! constants as Rust items, functions as a table for the `functions!` macro.
 
-use crate::apis::Api;
 use quote::ToTokens;
+use rocmkit_sdk::table::Api;
 use std::path::{Path, PathBuf};
 
 /// The first line of every bindings file.

@@ -3,8 +3,8 @@
 //! bindgen runs in a child process, which is this build script again. libclang may be missing, and
 //! may crash or hang on a damaged header; none of that may end the user's build.
 
-use crate::apis::Api;
 use crate::{fit, generate, shipped_file, variable};
+use rocmkit_sdk::{Library, table::Api};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio, exit};
@@ -15,7 +15,7 @@ const CHILD: &str = "--generate";
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 
 /// If this process is the child, does the child's work and exits.
-pub fn run_if_child(apis: &[&Api], out: &Path) {
+pub fn run_if_child(apis: &[(Library, &Api)], out: &Path) {
     let mut args = env::args_os().skip(1);
     if args.next().is_none_or(|first| first != CHILD) {
         return;
@@ -29,8 +29,8 @@ pub fn run_if_child(apis: &[&Api], out: &Path) {
         }
     }));
     let includes: Vec<PathBuf> = args.map(PathBuf::from).collect();
-    for api in apis {
-        if let Err(reason) = write(api, &includes, out) {
+    for (library, api) in apis {
+        if let Err(reason) = write(library.id(), api, &includes, out) {
             println!("{}: {reason}", api.header);
             exit(1);
         }
@@ -38,17 +38,17 @@ pub fn run_if_child(apis: &[&Api], out: &Path) {
     exit(0);
 }
 
-fn write(api: &Api, includes: &[PathBuf], out: &Path) -> Result<(), String> {
+fn write(id: &str, api: &Api, includes: &[PathBuf], out: &Path) -> Result<(), String> {
     let c_library = Path::new("build/include");
     let generated = generate::generate(api, &variable("TARGET"), includes, c_library)?;
-    let shipped = fs::read_to_string(shipped_file(api)).map_err(|error| error.to_string())?;
+    let shipped = fs::read_to_string(shipped_file(id)).map_err(|error| error.to_string())?;
     fit::check(&generated, &shipped)?;
-    fs::write(out.join(format!("{}.rs", api.name)), generated).map_err(|error| error.to_string())
+    fs::write(out.join(format!("{id}.rs")), generated).map_err(|error| error.to_string())
 }
 
 /// Writes bindings for all `apis` to `out`. `Ok(false)` means that no headers are installed, and
 /// `Err` says why those that are cannot be used.
-pub fn generate(apis: &[&Api], out: &Path) -> Result<bool, String> {
+pub fn generate(apis: &[(Library, &Api)], out: &Path) -> Result<bool, String> {
     for name in rocmkit_sdk::Search::variables() {
         println!("cargo::rerun-if-env-changed={name}");
     }
@@ -73,7 +73,7 @@ pub fn generate(apis: &[&Api], out: &Path) -> Result<bool, String> {
     if includes.is_empty() {
         return Ok(false);
     }
-    for api in apis {
+    for (_, api) in apis {
         let header = (includes.iter().map(|folder| folder.join(api.header)))
             .find(|header| header.is_file())
             .ok_or_else(|| format!("{} is not among the installed headers", api.header))?;

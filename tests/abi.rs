@@ -3,12 +3,12 @@
 #![cfg(not(windows))]
 
 use object::{Object, ObjectSymbol};
-use rocmkit::sdk::{Install, Library, Search};
+use rocmkit::sdk::{Install, Search, table};
 use rocmkit::sys::hip::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
-use std::mem::offset_of;
 use std::path::Path;
+use std::process::Command;
 use std::{env, fs};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -54,22 +54,12 @@ fn functions(bindings: &str) -> impl Iterator<Item = &str> {
     (bindings.lines()).filter_map(|line| words(line.strip_prefix("fn ")?).next())
 }
 
-const APIS: [(&str, Library); 8] = [
-    ("hip", Library::Hip),
-    ("hiprtc", Library::Hiprtc),
-    ("rocblas", Library::Rocblas),
-    ("rocrand", Library::Rocrand),
-    ("rocfft", Library::Rocfft),
-    ("rocsolver", Library::Rocsolver),
-    ("rocsparse", Library::Rocsparse),
-    ("miopen", Library::Miopen),
-];
-
 /// The functions that the safe layer calls and the install's library does not export, for each
 /// library that it has.
 fn missing_functions(install: &Install) -> BTreeMap<&'static str, Vec<String>> {
     let used = used_names();
-    let missing = APIS.iter().filter_map(|&(api, library)| {
+    let missing = table::apis().filter_map(|(library, _)| {
+        let api = library.id();
         let file = fs::File::open(install.library(library)?).unwrap();
         let file = object::ReadCache::new(file);
         let file = object::File::parse(&file).unwrap();
@@ -97,10 +87,10 @@ fn missing_functions(install: &Install) -> BTreeMap<&'static str, Vec<String>> {
 #[test]
 #[ignore = "needs ROCm 7.2: run `cargo xtask test`"]
 fn rocm_7_2_exports_every_function_that_is_called() {
-    let nothing = APIS.map(|(api, _)| (api, Vec::new()));
+    let nothing = table::apis().map(|(library, _)| (library.id(), Vec::new()));
     assert_eq!(
         missing_functions(&install("ROCMKIT_TEST_ROCM_7_2")),
-        nothing.into()
+        nothing.collect()
     );
 }
 
@@ -125,14 +115,7 @@ fn on_rocm_6_4_a_newer_function_fails_alone() {
 #[test]
 fn the_math_libraries_have_a_search_alias_for_every_function_that_is_called() {
     let used = used_names();
-    for api in [
-        "rocblas",
-        "rocrand",
-        "rocfft",
-        "rocsolver",
-        "rocsparse",
-        "miopen",
-    ] {
+    for api in table::packages().map(|(library, _)| library.id()) {
         let text = sources(&Path::new(ROOT).join("src").join(api)).concat();
         let attributes = text.split("#[doc(").skip(1);
         let aliases: BTreeSet<_> = attributes
@@ -146,195 +129,110 @@ fn the_math_libraries_have_a_search_alias_for_every_function_that_is_called() {
     }
 }
 
-/// A struct's name, size, alignment, and fields with their offsets.
-type Layout = (&'static str, usize, usize, Vec<(&'static str, usize)>);
-
-macro_rules! layouts {
-    ($($name:ident { $($field:ident)* })*) => {
-        vec![$((
-            stringify!($name),
-            size_of::<$name>(),
-            align_of::<$name>(),
-            vec![$((stringify!($field), offset_of!($name, $field))),*],
-        )),*]
-    };
+/// Each struct of some bindings that has fields, with those.
+fn structs(bindings: &str) -> impl Iterator<Item = (&str, Vec<&str>)> {
+    let structs = bindings.split("pub struct ").skip(1).map(|item| {
+        let (name, rest) = item.split_once(' ').unwrap();
+        let fields = (rest.lines().skip(1))
+            .map_while(|line| words(line.strip_prefix("    pub ")?).next())
+            .filter(|field| !field.contains("_bindgen") && !field.starts_with("_bitfield"));
+        (name, fields.collect::<Vec<_>>())
+    });
+    structs.filter(|(_, fields)| !fields.is_empty())
 }
 
-fn layouts() -> Vec<Layout> {
-    #[cfg(feature = "rocblas")]
-    let rocblas = {
-        use rocmkit::sys::rocblas::*;
-        layouts! {
-            rocblas_half { data }
-            rocblas_bfloat16 { data }
-            rocblas_float_complex { x y }
-            rocblas_double_complex { x y }
-        }
-    };
-    #[cfg(not(feature = "rocblas"))]
-    let rocblas = Vec::new();
-    #[cfg(feature = "rocrand")]
-    let rocrand = {
-        use rocmkit::sys::rocrand::{rocrand_discrete_distribution_st, uint4};
-        layouts! {
-            rocrand_discrete_distribution_st { size offset alias probability cdf }
-            uint4 { x y z w }
-        }
-    };
-    #[cfg(not(feature = "rocrand"))]
-    let rocrand = Vec::new();
-    #[cfg(feature = "rocsparse")]
-    let rocsparse = {
-        use rocmkit::sys::rocsparse::*;
-        layouts! {
-            rocsparse_float_complex { x y }
-            rocsparse_double_complex { x y }
-        }
-    };
-    #[cfg(not(feature = "rocsparse"))]
-    let rocsparse = Vec::new();
-    #[cfg(feature = "miopen")]
-    let miopen = {
-        use rocmkit::sys::miopen::*;
-        layouts! {
-            miopenConvAlgoPerf_t { time memory }
-            miopenConvSolution_t { time workspace_size solution_id algorithm }
-            miopenTensorArgument_t { id descriptor buffer }
-        }
-    };
-    #[cfg(not(feature = "miopen"))]
-    let miopen = Vec::new();
-    let hip = layouts! {
-        hipDeviceProp_tR0600 {
-            name uuid luid luidDeviceNodeMask totalGlobalMem sharedMemPerBlock regsPerBlock warpSize
-            memPitch maxThreadsPerBlock maxThreadsDim maxGridSize clockRate totalConstMem major
-            minor textureAlignment texturePitchAlignment deviceOverlap multiProcessorCount
-            kernelExecTimeoutEnabled integrated canMapHostMemory computeMode maxTexture1D
-            maxTexture1DMipmap maxTexture1DLinear maxTexture2D maxTexture2DMipmap maxTexture2DLinear
-            maxTexture2DGather maxTexture3D maxTexture3DAlt maxTextureCubemap maxTexture1DLayered
-            maxTexture2DLayered maxTextureCubemapLayered maxSurface1D maxSurface2D maxSurface3D
-            maxSurface1DLayered maxSurface2DLayered maxSurfaceCubemap maxSurfaceCubemapLayered
-            surfaceAlignment concurrentKernels ECCEnabled pciBusID pciDeviceID pciDomainID tccDriver
-            asyncEngineCount unifiedAddressing memoryClockRate memoryBusWidth l2CacheSize
-            persistingL2CacheMaxSize maxThreadsPerMultiProcessor streamPrioritiesSupported
-            globalL1CacheSupported localL1CacheSupported sharedMemPerMultiprocessor
-            regsPerMultiprocessor managedMemory isMultiGpuBoard multiGpuBoardGroupID
-            hostNativeAtomicSupported singleToDoublePrecisionPerfRatio pageableMemoryAccess
-            concurrentManagedAccess computePreemptionSupported canUseHostPointerForRegisteredMem
-            cooperativeLaunch cooperativeMultiDeviceLaunch sharedMemPerBlockOptin
-            pageableMemoryAccessUsesHostPageTables directManagedMemAccessFromHost
-            maxBlocksPerMultiProcessor accessPolicyMaxWindowSize reservedSharedMemPerBlock
-            hostRegisterSupported sparseHipArraySupported hostRegisterReadOnlySupported
-            timelineSemaphoreInteropSupported memoryPoolsSupported gpuDirectRDMASupported
-            gpuDirectRDMAFlushWritesOptions gpuDirectRDMAWritesOrdering
-            memoryPoolSupportedHandleTypes deferredMappingHipArraySupported ipcEventSupported
-            clusterLaunch unifiedFunctionPointers reserved hipReserved gcnArchName
-            maxSharedMemoryPerMultiProcessor clockInstructionRate arch hdpMemFlushCntl
-            hdpRegFlushCntl cooperativeMultiDeviceUnmatchedFunc
-            cooperativeMultiDeviceUnmatchedGridDim cooperativeMultiDeviceUnmatchedBlockDim
-            cooperativeMultiDeviceUnmatchedSharedMem isLargeBar asicRevision
-        }
-        dim3 { x y z }
-        hipExtent { width height depth }
-        hipPos { x y z }
-        hipPitchedPtr { ptr pitch xsize ysize }
-        hipMemcpy3DParms { srcArray srcPos srcPtr dstArray dstPos dstPtr extent kind }
-        hipMemsetParams { dst elementSize height pitch value width }
-        hipKernelNodeParams { blockDim extra func gridDim kernelParams sharedMemBytes }
-        hipHostNodeParams { fn_ userData }
-        hipMemLocation { type_ id }
-        hipMemAccessDesc { location flags }
-        hipMemAllocationProp { type_ location win32HandleMetaData allocFlags }
-        hipPointerAttribute_t { type_ device devicePointer hostPointer isManaged allocationFlags }
-    };
-    [hip, rocblas, rocrand, rocsparse, miopen].concat()
-}
-
-#[test]
-fn the_table_has_every_struct_that_is_used_and_every_field() {
-    let (used, layouts) = (used_names(), layouts());
-    for (api, _) in APIS {
-        let bindings = shipped(api);
-        for item in bindings.split("pub struct ").skip(1) {
-            let (name, rest) = item.split_once(' ').unwrap();
-            let lines = rest
-                .lines()
-                .skip(1)
-                .map_while(|line| line.strip_prefix("    pub "));
-            let fields: Vec<_> = lines
-                .filter_map(|line| words(line).next())
-                .filter(|field| !field.starts_with("__bindgen"))
-                .collect();
-            let listed = layouts.iter().find(|layout| layout.0 == name);
-            match listed {
-                Some(layout) => {
-                    assert_eq!(Vec::from_iter(layout.3.iter().map(|field| field.0)), fields)
-                }
-                None => assert!(
-                    fields.is_empty()
-                        || !used.contains(name)
-                        || !cfg!(all(
-                            feature = "rocblas",
-                            feature = "rocrand",
-                            feature = "miopen"
-                        )),
-                    "{name} is not listed"
-                ),
+/// A Rust program that prints each size, alignment and offset of the bindings as an assertion in C.
+/// `headers` is the preprocessed C, which tells whether a struct's name is a tag or a typedef.
+fn layout_printer(headers: &str) -> String {
+    let words: Vec<_> = words(headers).collect();
+    let tags = words.windows(2).filter(|pair| pair[0] == "struct");
+    let tags: BTreeSet<_> = tags.map(|pair| pair[1]).collect();
+    let words = BTreeSet::from_iter(words);
+    let (mut modules, mut main) = (String::new(), String::new());
+    for (library, _) in table::apis() {
+        let (api, bindings) = (library.id(), shipped(library.id()));
+        writeln!(
+            modules,
+            "use {api}::*; mod {api} {{ use super::*; {bindings} }}"
+        )
+        .unwrap();
+        // bindgen makes up a name for a struct that is declared inside another.
+        for (name, fields) in structs(&bindings).filter(|(name, _)| words.contains(name)) {
+            let c = format!("{}{name}", if tags.contains(name) { "struct " } else { "" });
+            let mut check = |c, rust| writeln!(main, "check({c:?}, {rust});").unwrap();
+            check(
+                format!("sizeof({c})"),
+                format!("size_of::<{api}::{name}>()"),
+            );
+            check(
+                format!("_Alignof({c})"),
+                format!("align_of::<{api}::{name}>()"),
+            );
+            for field in fields {
+                // bindgen adds a `_` to Rust's keywords.
+                let renamed = field.strip_suffix('_').filter(|_| !words.contains(field));
+                let in_c = format!("offsetof({c}, {})", renamed.unwrap_or(field));
+                check(
+                    in_c,
+                    format!("core::mem::offset_of!({api}::{name}, {field})"),
+                );
             }
         }
     }
+    format!(
+        r#"use core::ffi::*;
+        macro_rules! functions {{ ($($_:tt)*) => {{}} }}
+        macro_rules! variadic {{ ($($_:tt)*) => {{}} }}
+        {modules}
+        fn check(c: &str, n: usize) {{ println!("_Static_assert({{c}} == {{n}}, {{c:?}});") }}
+        fn main() {{ {main} }}"#
+    )
 }
 
 #[test]
 #[ignore = "needs the ROCm 7.2 headers and a C compiler: run `cargo xtask test`"]
 fn c_agrees_on_every_layout() {
-    // rocRAND's header uses a type that only C++ declares, and a struct that has no typedef.
-    let mut source = "\
-        #include <stddef.h>
-        #include <hip/hip_runtime_api.h>
-        #include <rocblas/rocblas.h>
-        typedef unsigned short __half;
-        #include <rocrand/rocrand.h>
-        #include <rocsparse/rocsparse.h>
-        typedef struct miopenTensorArgument_t miopenTensorArgument_t;
-        #include <miopen/miopen.h>
-        typedef struct rocrand_discrete_distribution_st rocrand_discrete_distribution_st;
-    "
-    .to_owned();
-    for (name, size, align, fields) in layouts() {
-        let mut check = |what: String, value| {
-            writeln!(source, "_Static_assert({what} == {value}, \"{what}\");").unwrap()
-        };
-        check(format!("sizeof({name})"), size);
-        check(format!("_Alignof({name})"), align);
-        for (field, offset) in fields {
-            // bindgen adds a `_` to Rust's keywords.
-            check(
-                format!("offsetof({name}, {})", field.trim_end_matches('_')),
-                offset,
-            );
-        }
-    }
     let folder = tempfile::tempdir().unwrap();
-    let compile = |source: &str| {
-        fs::write(folder.path().join("abi.c"), source).unwrap();
+    let file = |name: &str, text: &str| {
+        fs::write(folder.path().join(name), text).unwrap();
+        folder.path().join(name)
+    };
+    let c_compiler = |source: &str| {
         let triple = format!("{}-unknown-linux-gnu", env::consts::ARCH);
-        cc::Build::new()
-            .target(&triple)
-            .host(&triple)
-            .opt_level(0)
+        let mut build = cc::Build::new();
+        (build.target(&triple).host(&triple).opt_level(0))
             .cargo_metadata(false)
             .warnings(false)
             .out_dir(folder.path())
             .define("__HIP_PLATFORM_AMD__", None)
+            // rocRAND's header uses this type, which only C++ declares.
+            .define("__half", "uint16_t")
             .includes(install("ROCMKIT_TEST_ROCM_7_2").include_dirs())
-            .file(folder.path().join("abi.c"))
-            .try_compile_intermediates()
+            .file(file("abi.c", source));
+        build
     };
-    compile(&source).unwrap();
+    let mut source = "#include <stddef.h>\n#include <stdint.h>\n".to_owned();
+    for (_, api) in table::apis() {
+        writeln!(source, "{}\n#include <{}>", api.prelude, api.header).unwrap();
+    }
+
+    let printer = layout_printer(&String::from_utf8(c_compiler(&source).expand()).unwrap());
+    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
+    rustc.args(["--edition=2021", "--cap-lints=allow", "--out-dir"]);
+    rustc.arg(folder.path()).arg(file("layouts.rs", &printer));
+    assert!(rustc.status().unwrap().success());
+    let printed = Command::new(folder.path().join("layouts")).output();
+    source += &String::from_utf8(printed.unwrap().stdout).unwrap();
+    for expected in [
+        "dim3) == 12",
+        "hipDeviceProp_tR0600, gcnArchName)",
+        "miopenConvSolution_t)",
+    ] {
+        assert!(source.contains(expected), "{expected}");
+    }
+
+    c_compiler(&source).try_compile_intermediates().unwrap();
     // The compiler does check them.
-    compile(&format!(
-        "{source}_Static_assert(sizeof(dim3) == 13, \"wrong on purpose\");"
-    ))
-    .unwrap_err();
+    let wrong = source.replace("dim3) == 12", "dim3) == 13");
+    c_compiler(&wrong).try_compile_intermediates().unwrap_err();
 }

@@ -56,7 +56,7 @@ macro_rules! functions {
     )*};
 }
 
-#[cfg(feature = "rocblas")]
+#[allow(unused_macros, reason = "few libraries have a variadic function")]
 macro_rules! variadic {
     (fn $name:ident($($arg:ident: $type:ty,)* ...) -> $result:ty;) => {
         /// Rust cannot forward variadic arguments, so this returns the C function itself.
@@ -69,7 +69,7 @@ macro_rules! variadic {
 }
 
 macro_rules! api {
-    ($(#[$attribute:meta])* $module:ident: $library:ident, $file:literal { $($more:item)* }) => {
+    ($(#[$attribute:meta])* $module:ident: $library:ident, $id:literal { $($more:item)* }) => {
         $(#[$attribute])*
         #[allow(missing_docs, non_camel_case_types, non_snake_case, non_upper_case_globals)]
         #[allow(unused_parens, unsafe_op_in_unsafe_fn, unnecessary_transmutes)]
@@ -78,7 +78,7 @@ macro_rules! api {
         pub mod $module {
             use core::ffi::*;
             const LIBRARY: super::Library = super::Library::$library;
-            include!(concat!(env!("OUT_DIR"), $file));
+            include!(concat!(env!("OUT_DIR"), "/", $id, ".rs"));
             $($more)*
         }
     };
@@ -86,7 +86,7 @@ macro_rules! api {
 
 api! {
     /// The HIP runtime: `hip/hip_runtime_api.h`.
-    hip: Hip, "/hip.rs" {
+    hip: Hip, "hip" {
         // Macros with a pointer cast, which bindgen passes over.
         pub const HIP_LAUNCH_PARAM_BUFFER_POINTER: *mut c_void = 1 as _;
         pub const HIP_LAUNCH_PARAM_BUFFER_SIZE: *mut c_void = 2 as _;
@@ -96,44 +96,14 @@ api! {
     }
 }
 
-#[cfg(feature = "hiprtc")]
-api! {
-    /// The run-time compiler: `hip/hiprtc.h`.
-    hiprtc: Hiprtc, "/hiprtc.rs" { use super::hip::*; }
+macro_rules! apis {
+    ($(#[doc = $doc:literal] $library:ident $id:literal $(mod $module:ident($($other:ident),*))? = $_row:expr;)*) => {$($(
+        #[cfg(feature = $id)]
+        api! {
+            #[doc = $doc]
+            $module: $library, $id { $(use super::$other::*;)* }
+        }
+    )?)*};
 }
 
-#[cfg(feature = "rocblas")]
-api! {
-    /// Dense linear algebra: `rocblas/rocblas.h`.
-    rocblas: Rocblas, "/rocblas.rs" { use super::hip::*; }
-}
-
-#[cfg(feature = "rocrand")]
-api! {
-    /// Random numbers: `rocrand/rocrand.h`.
-    rocrand: Rocrand, "/rocrand.rs" { use super::hip::*; }
-}
-
-#[cfg(feature = "rocfft")]
-api! {
-    /// Fourier transforms: `rocfft/rocfft.h`.
-    rocfft: Rocfft, "/rocfft.rs" {}
-}
-
-#[cfg(feature = "rocsolver")]
-api! {
-    /// Factorisations and solvers: `rocsolver/rocsolver.h`.
-    rocsolver: Rocsolver, "/rocsolver.rs" { use super::{hip::*, rocblas::*}; }
-}
-
-#[cfg(feature = "rocsparse")]
-api! {
-    /// Sparse linear algebra: `rocsparse/rocsparse.h`.
-    rocsparse: Rocsparse, "/rocsparse.rs" { use super::hip::*; }
-}
-
-#[cfg(feature = "miopen")]
-api! {
-    /// Deep-learning primitives: `miopen/miopen.h`.
-    miopen: Miopen, "/miopen.rs" { use super::hip::*; }
-}
+rocmkit_sdk::with_libraries!(apis);

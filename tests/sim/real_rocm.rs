@@ -1,5 +1,6 @@
 //! The stand-in library, against AMD's runtime and beneath AMD's libraries.
 
+use rocmkit::sdk::{Search, table};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -55,16 +56,11 @@ fn every_export_has_the_version_that_amd_gives_it() {
 #[ignore = "needs ROCm and LLVM: run `cargo xtask test`"]
 fn every_import_of_the_math_libraries_is_exported() {
     let ours = exports(&variable("ROCMKIT_TEST_STANDIN"));
-    for name in [
-        "rocblas",
-        "rocrand",
-        "rocfft",
-        "rocsolver",
-        "rocsparse",
-        "MIOpen",
-    ] {
-        let library = format!("lib{name}.so");
-        let imports = symbols(&real(&library), &["--dynamic", "--undefined-only"]);
+    let search = Search::isolated().root(variable("ROCMKIT_TEST_ROCM_7_2"));
+    let install = search.find().unwrap();
+    for (library, _) in table::packages() {
+        let file = install.library(library).unwrap();
+        let imports = symbols(file, &["--dynamic", "--undefined-only"]);
         assert!(
             imports.contains("hipMalloc@hip_4.2"),
             "{library}: {imports:?}"

@@ -61,7 +61,9 @@ impl Rocm {
         if command_line_names(&["rocmkit-llm"]) {
             crate::bench_llm::ensure_clang()?;
         }
-        let optional = command_line_names(&["rocsolver", "rocsparse", "miopen", "--all-features"]);
+        let optional = rocmkit_sdk::table::packages().filter(|(_, debian)| debian.is_optional);
+        let names = optional.map(|(library, _)| library.id());
+        let optional = command_line_names(&Vec::from_iter(names.chain(["--all-features"])));
         Self::new(!machine::has_gpu(), optional)
     }
 

@@ -193,7 +193,7 @@ impl Install {
                 .or(named);
         }
         // Wheels keep a library and its header in different roots.
-        let stated = library.version_header().and_then(|(header, prefix)| {
+        let stated = library.row().version_header.and_then(|(header, prefix)| {
             let roots = self
                 .roots
                 .iter()

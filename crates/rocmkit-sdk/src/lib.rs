@@ -32,6 +32,8 @@ mod root;
 mod search;
 mod source;
 pub mod store;
+#[doc(hidden)]
+pub mod table;
 mod tensile;
 mod version;
 mod wheels;

@@ -2,91 +2,46 @@
 
 use std::fmt;
 
+use crate::table::{Api, Row, always, api, optional, row};
 use crate::{Platform, Version};
 
-/// One of ROCm's shared libraries.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Library {
-    /// The HIP runtime, `amdhip64`.
-    Hip,
-    /// The run-time compiler.
-    Hiprtc,
-    /// The code object manager, which HIP and hipRTC load.
-    Comgr,
-    /// Dense linear algebra.
-    Rocblas,
-    /// Random numbers.
-    Rocrand,
-    /// Fourier transforms.
-    Rocfft,
-    /// Factorisations and solvers.
-    Rocsolver,
-    /// Sparse linear algebra.
-    Rocsparse,
-    /// Deep-learning primitives.
-    Miopen,
-    /// Matrix products with fused epilogues.
-    Hipblaslt,
+macro_rules! define {
+    ($(#[doc = $doc:literal] $variant:ident $id:literal $(mod $_module:ident $_others:tt)? = $row:expr;)*) => {
+        /// One of ROCm's shared libraries.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[non_exhaustive]
+        pub enum Library {
+            $(#[doc = $doc] $variant,)*
+        }
+
+        impl Library {
+            /// Every library that the search looks for.
+            pub const ALL: &[Library] = &[$(Self::$variant),*];
+
+            /// A lower-case name that never changes: `hip`, `hiprtc`, `comgr`, `rocblas` and so on.
+            pub const fn id(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $id,)*
+                }
+            }
+
+            /// Its row in the table, for rocmkit's own crates.
+            #[doc(hidden)]
+            pub const fn row(self) -> &'static Row {
+                match self {
+                    $(Self::$variant => const { &$row },)*
+                }
+            }
+        }
+    };
 }
 
+crate::with_libraries!(define);
+
 impl Library {
-    /// Every library that the search looks for.
-    pub const ALL: &[Library] = &[
-        Self::Hip,
-        Self::Hiprtc,
-        Self::Comgr,
-        Self::Rocblas,
-        Self::Rocrand,
-        Self::Rocfft,
-        Self::Rocsolver,
-        Self::Rocsparse,
-        Self::Miopen,
-        Self::Hipblaslt,
-    ];
-
-    /// A lower-case name that never changes: `hip`, `hiprtc`, `comgr`, `rocblas` and so on.
-    pub const fn id(self) -> &'static str {
-        self.names().0
-    }
-
     /// The file name in lower case, without `lib`, version or extension.
-    pub(crate) const fn stem(self) -> &'static str {
-        match self {
-            Self::Hip => "amdhip64",
-            Self::Comgr => "amd_comgr",
-            _ => self.id(),
-        }
-    }
-
-    const fn names(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Hip => ("hip", "HIP"),
-            Self::Hiprtc => ("hiprtc", "hipRTC"),
-            Self::Comgr => ("comgr", "comgr"),
-            Self::Rocblas => ("rocblas", "rocBLAS"),
-            Self::Rocrand => ("rocrand", "rocRAND"),
-            Self::Rocfft => ("rocfft", "rocFFT"),
-            Self::Rocsolver => ("rocsolver", "rocSOLVER"),
-            Self::Rocsparse => ("rocsparse", "rocSPARSE"),
-            Self::Miopen => ("miopen", "MIOpen"),
-            Self::Hipblaslt => ("hipblaslt", "hipBLASLt"),
-        }
-    }
-
-    /// The header that states the version, under `include`, and the start of its macros' names.
-    pub(crate) const fn version_header(self) -> Option<(&'static str, &'static str)> {
-        Some(match self {
-            Self::Hip | Self::Hiprtc => ("hip/hip_version.h", "HIP_VERSION"),
-            Self::Comgr => return None,
-            Self::Rocblas => ("rocblas/internal/rocblas-version.h", "ROCBLAS_VERSION"),
-            Self::Rocrand => ("rocrand/rocrand_version.h", "ROCRAND_VERSION"),
-            Self::Rocfft => ("rocfft/rocfft-version.h", "rocfft_version"),
-            Self::Rocsolver => ("rocsolver/rocsolver-version.h", "ROCSOLVER_VERSION"),
-            Self::Rocsparse => ("rocsparse/rocsparse-version.h", "ROCSPARSE_VERSION"),
-            Self::Miopen => ("miopen/version.h", "MIOPEN_VERSION"),
-            Self::Hipblaslt => ("hipblaslt/hipblaslt-version.h", "HIPBLASLT_VERSION"),
-        })
+    pub(crate) fn stem(self) -> &'static str {
+        self.row().stem.unwrap_or(self.id())
     }
 
     /// The library that a file of this name is, and the version that the name gives.
@@ -99,7 +54,7 @@ impl Library {
 
 impl fmt::Display for Library {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.names().1)
+        f.pad(self.row().name)
     }
 }
 
@@ -144,8 +99,9 @@ pub(crate) fn match_file_name(
 /// Whether the name is that of a part of ROCm, known to the search or not.
 pub(crate) fn belongs_to_rocm(name: &str) -> bool {
     let name = strip_prefix(name, "lib").unwrap_or(name);
-    ["amd", "hip", "roc", "hsa", "miopen", "origami", "rccl"]
-        .iter()
+    ["amd", "hip", "roc", "hsa", "origami", "rccl"]
+        .into_iter()
+        .chain(Library::ALL.iter().map(|library| library.stem()))
         .any(|start| strip_prefix(name, start).is_some())
 }
 

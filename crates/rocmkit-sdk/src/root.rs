@@ -28,17 +28,12 @@ pub(crate) struct Root {
     pub bitcode: Option<PathBuf>,
 }
 
-const HEADER_FOLDERS: &[&str] = &[
-    "hip",
-    "rocblas",
-    "rocrand",
-    "rocfft",
-    "rocsolver",
-    "rocsparse",
-    "miopen",
-    "hipblaslt",
-    "rocprim",
-];
+/// The folders under `include` that show it to be ROCm's.
+fn header_folders() -> impl Iterator<Item = &'static str> {
+    (Library::ALL.iter())
+        .filter_map(|library| library.row().version_header?.0.split('/').next())
+        .chain(["rocprim"])
+}
 
 /// Where an LLVM may lie in a root, besides Debian's `lib/llvm-N`.
 const LLVM_FOLDERS: &[&str] = &["lib/llvm", "llvm", "lib64/rocm/llvm", ""];
@@ -74,7 +69,7 @@ impl Root {
                 .filter(|dir| dir.is_dir()),
         );
         root.include = Some(path.join("include"))
-            .filter(|dir| HEADER_FOLDERS.iter().any(|name| dir.join(name).is_dir()));
+            .filter(|dir| header_folders().any(|name| dir.join(name).is_dir()));
 
         let mut llvms: Vec<_> = LLVM_FOLDERS.iter().map(|dir| join(path, dir)).collect();
         llvms.extend(files::folders(&path.join("lib"), "llvm-"));

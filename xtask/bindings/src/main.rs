@@ -2,9 +2,6 @@
 //! checks that doing so would change nothing. It is a package of its own so that `xtask` does not
 //! have to compile bindgen.
 
-#[path = "../../../build/apis.rs"]
-#[expect(dead_code, reason = "features concern the build script alone")]
-mod apis;
 #[cfg(test)]
 #[path = "../../../build/fit.rs"]
 mod fit;
@@ -16,7 +13,11 @@ mod tests;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-const TARGETS: [&str; 2] = ["x86_64-unknown-linux-gnu", "x86_64-pc-windows-msvc"];
+/// Each target, and its folder of shipped bindings.
+const TARGETS: [(&str, &str); 2] = [
+    ("x86_64-unknown-linux-gnu", "linux"),
+    ("x86_64-pc-windows-msvc", "windows"),
+];
 
 fn main() -> Result<(), String> {
     let mut args = env::args_os().skip(1);
@@ -26,10 +27,10 @@ fn main() -> Result<(), String> {
     )];
     let check = args.next().is_some_and(|arg| arg == "--check");
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    for target in TARGETS {
-        for api in apis::APIS {
+    for (target, platform) in TARGETS {
+        for (library, api) in rocmkit_sdk::table::apis() {
             let bindings = generate::generate(api, target, &includes, &root.join("build/include"))?;
-            let name = format!("src/sys/shipped/{}/{}.rs", apis::platform(target), api.name);
+            let name = format!("src/sys/shipped/{platform}/{}.rs", library.id());
             let file = root.join(&name);
             if fs::read_to_string(&file).is_ok_and(|shipped| shipped == bindings) {
                 continue;

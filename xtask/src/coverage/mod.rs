@@ -12,18 +12,6 @@ use lexopt::{Arg, Parser, ValueExt};
 
 use crate::paths;
 
-/// Each library, and the fewest functions that its wrappers must reach.
-const FLOORS: &[(&str, usize)] = &[
-    ("hip", 120),
-    ("hiprtc", 0),
-    ("rocblas", 1050),
-    ("rocrand", 30),
-    ("rocfft", 22),
-    ("rocsolver", 132),
-    ("rocsparse", 41),
-    ("miopen", 159),
-];
-
 struct Count {
     library: &'static str,
     floor: usize,
@@ -97,7 +85,8 @@ fn count() -> Result<Vec<Count>> {
     }
     let reached = reach::from_safe_code(&items);
     let mut counts = Vec::new();
-    for &(library, floor) in FLOORS {
+    for (library, api) in rocmkit_sdk::table::apis() {
+        let (library, floor) = (library.id(), api.floor);
         let bindings = sys.join(format!("shipped/linux/{library}.rs"));
         if bindings.exists() || source.join(library).exists() {
             let (wrapped, left_out) = split(&read(&bindings)?, &reached);

@@ -15,8 +15,9 @@ use crate::process::Run;
 /// The keys that Debian's archive is signed with.
 pub const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
 
-/// Debian's names for ROCm's packages. A regular expression would cost apt five seconds a run.
-const ROCM: &str = "libroc* libhip* libhsa* libamd* libmiopen* rocm-*";
+/// Debian's names for ROCm's packages, besides those in the table of libraries. A regular
+/// expression would cost apt five seconds a run.
+const ROCM: &str = "libroc* libhip* libhsa* libamd* rocm-*";
 
 /// One `.deb` on offer.
 #[derive(Debug, PartialEq)]
@@ -75,8 +76,11 @@ impl Apt {
         let sources = suites
             .iter()
             .map(|suite| format!("deb [{options}] {mirror} {suite} main\n"));
+        let listed: String = rocmkit_sdk::table::packages()
+            .map(|(_, debian)| format!(" {} {}", debian.headers, debian.library))
+            .collect();
         let pin = |pin: &str, priority| {
-            format!("Package: {ROCM}\nPin: {pin}\nPin-Priority: {priority}\n\n")
+            format!("Package: {ROCM}{listed}\nPin: {pin}\nPin-Priority: {priority}\n\n")
         };
         let mut pins = pin(&format!("version {series}*"), 900);
         if or_newer {

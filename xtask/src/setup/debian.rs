@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use rocmkit_sdk::table;
 
 use super::apt::{Apt, Archive};
 use super::cache::{self, Piece};
@@ -24,17 +25,16 @@ pub struct Set {
     /// How the version of the first package starts.
     series: &'static str,
     /// Unpacked with all that they depend on.
-    libraries: &'static [&'static str],
+    libraries: fn() -> Vec<&'static str>,
     /// Unpacked alone: nothing loads them, and some depend on whole compilers.
-    alone: &'static [&'static str],
+    alone: fn() -> Vec<&'static str>,
 }
 
-const HEADERS: &[&str] = &[
-    "libamdhip64-dev",
-    "librocblas-dev",
-    "librocrand-dev",
-    "librocfft-dev",
-];
+/// The shared libraries in the table that are optional, or those that are not.
+fn libraries(optional: bool) -> Vec<&'static str> {
+    let packages = table::packages().filter(|(_, debian)| debian.is_optional == optional);
+    packages.map(|(_, debian)| debian.library).collect()
+}
 
 /// The C and C++ runtimes that the other sets need, and patchelf to make programs use them.
 pub const GLIBC: Set = Set {
@@ -42,8 +42,8 @@ pub const GLIBC: Set = Set {
     part: "runtime",
     suites: UNSTABLE,
     series: "",
-    libraries: &["libc6", "libstdc++6", "patchelf"],
-    alone: &[],
+    libraries: || vec!["libc6", "libstdc++6", "patchelf"],
+    alone: Vec::new,
 };
 
 /// HIP, hipRTC and the headers of every library: all that a build looks at.
@@ -52,38 +52,35 @@ pub const ROCM_7_2: Set = Set {
     part: "runtime",
     suites: UNSTABLE,
     series: "7.2",
-    libraries: &[
-        "libamdhip64-7",
-        "libhiprtc7",
-        "libhiprtc-builtins7",
-        "libamd-comgr3",
-    ],
-    alone: &[
-        "libamdhip64-dev",
-        "librocblas-dev",
-        "librocrand-dev",
-        "librocfft-dev",
-        "librocsolver-dev",
-        "librocsparse-dev",
-        "libmiopen-dev",
-        "librocprim-dev",
-        "rocm-device-libs-22",
-    ],
+    libraries: || {
+        vec![
+            "libamdhip64-7",
+            "libhiprtc7",
+            "libhiprtc-builtins7",
+            "libamd-comgr3",
+        ]
+    },
+    alone: || {
+        let mut packages = vec!["libamdhip64-dev"];
+        packages.extend(table::packages().map(|(_, debian)| debian.headers));
+        packages.extend(["librocprim-dev", "rocm-device-libs-22"]);
+        packages
+    },
 };
 
-/// rocBLAS, rocRAND and rocFFT.
+/// The libraries that are on by default.
 pub const ROCM_7_2_MATH: Set = Set {
     part: "math",
-    libraries: &["librocblas5", "librocrand1", "librocfft0"],
-    alone: &[],
+    libraries: || libraries(false),
+    alone: Vec::new,
     ..ROCM_7_2
 };
 
-/// rocSOLVER, rocSPARSE and MIOpen, which are off by default and as large as all the rest.
+/// The libraries that are off by default, which are as large as all the rest.
 pub const ROCM_7_2_OPTIONAL: Set = Set {
     part: "optional",
-    libraries: &["librocsolver0", "librocsparse1", "libmiopen1"],
-    alone: &[],
+    libraries: || libraries(true),
+    alone: Vec::new,
     ..ROCM_7_2
 };
 
@@ -93,15 +90,22 @@ pub const ROCM_6_4: Set = Set {
     part: "runtime",
     suites: UNSTABLE,
     series: "6.4",
-    libraries: &["libamdhip64-6", "libhiprtc6", "libhiprtc-builtins6"],
-    alone: HEADERS,
+    libraries: || vec!["libamdhip64-6", "libhiprtc6", "libhiprtc-builtins6"],
+    alone: || {
+        vec![
+            "libamdhip64-dev",
+            "librocblas-dev",
+            "librocrand-dev",
+            "librocfft-dev",
+        ]
+    },
 };
 
 /// rocBLAS, rocRAND and rocFFT.
 pub const ROCM_6_4_MATH: Set = Set {
     part: "math",
-    libraries: &["librocblas4", "librocrand1", "librocfft0"],
-    alone: &[],
+    libraries: || vec!["librocblas4", "librocrand1", "librocfft0"],
+    alone: Vec::new,
     ..ROCM_6_4
 };
 
@@ -111,8 +115,8 @@ pub const ROCM_5_7: Set = Set {
     part: "runtime",
     suites: &["trixie"],
     series: "5.7",
-    libraries: &[],
-    alone: &["libamdhip64-5"],
+    libraries: Vec::new,
+    alone: || vec!["libamdhip64-5"],
 };
 
 impl Set {
@@ -123,7 +127,7 @@ impl Set {
 
     /// Unpacks the set unless that has been done, and returns its root.
     pub fn ensure(&self) -> Result<PathBuf> {
-        let recipe = [self.libraries, self.alone].concat().join(" ");
+        let recipe = self.names().join(" ");
         let piece = Piece {
             name: self.folder,
             piece: self.part,
@@ -141,6 +145,10 @@ impl Set {
             self.fetch(folder)
         })?;
         self.root()
+    }
+
+    fn names(&self) -> Vec<&'static str> {
+        [(self.libraries)(), (self.alone)()].concat()
     }
 
     fn is_glibc(&self) -> bool {
@@ -185,7 +193,7 @@ impl Set {
     }
 
     fn packages(&self, apt: &Apt) -> Result<Vec<String>> {
-        let offered = apt.closure(self.libraries);
+        let offered = apt.closure(&(self.libraries)());
         let mut packages = offered.with_context(|| format!("Debian offers no {}", self.folder))?;
         if !self.is_glibc() {
             // A process has one glibc, so no set brings its own.
@@ -197,7 +205,7 @@ impl Set {
             ];
             packages.retain(|package| !shared.contains(&package.as_str()));
         }
-        packages.extend(self.alone.iter().map(|package| package.to_string()));
+        packages.extend((self.alone)().iter().map(|package| package.to_string()));
         Ok(packages)
     }
 
@@ -213,9 +221,9 @@ impl Set {
             folder.display(),
             names.join(" ")
         );
-        let first = archives.iter().find(|archive| {
-            self.libraries.iter().chain(self.alone).next() == Some(&&*archive.package)
-        });
+        let first = archives
+            .iter()
+            .find(|archive| self.names().first() == Some(&&*archive.package));
         if let Some(first) =
             first.filter(|first| !first.file.contains(&format!("_{}", self.series)))
         {

@@ -5,26 +5,19 @@ use std::process::Command;
 use std::{env, fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
-use rocmkit_sdk::Library;
+use rocmkit_sdk::{Library, table};
 
 use crate::cargo::Cargo;
 use crate::launch::Rocm;
 use crate::process::{Run, cannot_start};
 use crate::{machine, paths};
 
-/// The test files that need a device, and the library that each needs beyond HIP.
-const SUITE: &[(&str, Option<Library>)] = &[
-    ("hip", None),
-    ("sort", None),
-    ("hiprtc", Some(Library::Hiprtc)),
-    ("rocblas", Some(Library::Rocblas)),
-    ("rocrand", Some(Library::Rocrand)),
-    ("rocfft", Some(Library::Rocfft)),
-    ("array", Some(Library::Rocblas)),
-    ("rocsolver", Some(Library::Rocsolver)),
-    ("rocsparse", Some(Library::Rocsparse)),
-    ("miopen", Some(Library::Miopen)),
-];
+/// The test files that need a device, and the library that each needs.
+fn suite() -> Vec<(&'static str, Library)> {
+    let libraries = table::apis().map(|(library, _)| (library.id(), library));
+    let ours = [("sort", Library::Hip), ("array", Library::Rocblas)];
+    libraries.chain(ours).collect()
+}
 
 /// Runs the files of the suite in `names`, or all. `kind` is `amd`, or `sim` for a report to
 /// compare with.
@@ -34,7 +27,7 @@ pub fn command(kind: &str, full: bool, names: &[String]) -> Result<()> {
         "sim" => true,
         _ => bail!("--device takes `amd` or `sim`, not `{kind}`"),
     };
-    let known: Vec<_> = SUITE.iter().map(|(name, _)| *name).collect();
+    let known: Vec<_> = suite().iter().map(|(name, _)| *name).collect();
     if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
         bail!("`{name}` is not one of the test files {}", known.join(", "));
     }
@@ -55,12 +48,11 @@ pub fn command(kind: &str, full: bool, names: &[String]) -> Result<()> {
 
     let (_, doctor) = tee(cargo("run --quiet --package rocmkit-cli -- doctor")?)?;
     let (mut summary, mut logs, mut passed) = (String::new(), String::new(), true);
-    for (name, library) in SUITE {
+    for (name, library) in suite() {
         if !names.is_empty() && !names.iter().any(|wanted| wanted == name) {
             continue;
         }
-        let lacks = |library: &Library| (own.iter()).any(|own| own.require(*library).is_err());
-        if let Some(library) = library.filter(lacks) {
+        if own.iter().any(|own| own.require(library).is_err()) {
             summary += &format!("{name}: not run, as this ROCm has no {library}\n");
             continue;
         }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use rocmkit_sdk::{Install, Library};
+use rocmkit_sdk::{Install, table};
 use toml_edit::Document;
 
 use crate::cargo::{Cargo, EVERYTHING};
@@ -42,18 +42,7 @@ impl Platforms {
             "these checks run on x86-64 Linux. Here, use `cargo test --workspace --all-features`."
         );
         let own = machine::rocm(true)?.filter(|install| {
-            let needed = [
-                Library::Hiprtc,
-                Library::Rocblas,
-                Library::Rocrand,
-                Library::Rocfft,
-                Library::Rocsolver,
-                Library::Rocsparse,
-                Library::Miopen,
-            ];
-            let lack = needed
-                .into_iter()
-                .find_map(|library| install.require(library).err());
+            let lack = table::apis().find_map(|(library, _)| install.require(library).err());
             lack.inspect(|lack| eprintln!("Not using this machine's ROCm: {lack}"))
                 .is_none()
         });

@@ -229,7 +229,7 @@ fn load(library: Library) -> Result<Option<Version>> {
             std::mem::transmute(handle.symbol(name)?);
         (function(&mut number) == 0).then_some(number.unsigned_abs())
     };
-    // SAFETY: the three functions used below take a buffer and its size.
+    // SAFETY: the table lists only functions that take a buffer and its size.
     let text = |name: &str| unsafe {
         let mut buffer = [0u8; 256];
         let function: unsafe extern "C" fn(*mut u8, usize) -> c_int =
@@ -241,9 +241,6 @@ fn load(library: Library) -> Result<Option<Version>> {
         Library::Hip => number("hipRuntimeGetVersion").map(Version::from_hip),
         Library::Rocrand => number("rocrand_get_version")
             .map(|n| Version::new(n / 100_000, n / 100 % 1000, n % 100)),
-        Library::Rocblas => text("rocblas_get_version_string"),
-        Library::Rocfft => text("rocfft_get_version_string"),
-        Library::Rocsolver => text("rocsolver_get_version_string"),
-        _ => None,
+        _ => library.row().version_function.and_then(text),
     })
 }

@@ -85,7 +85,7 @@ fn paths_are_printed_even_when_nothing_loads() {
         &["HIP does not load", "install it again"],
     );
     let rocblas_version = if cfg!(windows) { None } else { Some("5") };
-    let expected = json!({
+    let mut expected = json!({
         "source": { "kind": "variable", "name": "ROCM_PATH" },
         "roots": [home.path("broken")],
         "rocm_version": "7.2.1",
@@ -100,6 +100,11 @@ fn paths_are_printed_even_when_nothing_loads() {
             "rocsolver": null, "rocsparse": null, "miopen": null, "hipblaslt": null,
         },
     });
+    // The keys above are released, and each later library adds one.
+    let libraries = expected["libraries"].as_object_mut().unwrap();
+    for library in rocmkit::sdk::Library::ALL {
+        libraries.entry(library.id()).or_insert(json!(null));
+    }
     assert_eq!(report["install"], expected);
     assert_eq!(
         report["other_installs"][0]["roots"],
