@@ -1,7 +1,11 @@
 //! The one error type of the crate.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::Deref;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 
 /// The result of a rocmkit call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -50,6 +54,11 @@ pub enum ErrorKind {
 
 /// A failure, with its cause and, where one is known, its remedy.
 ///
+/// The `Display` text is complete: it already tells the cause, the remedy and any compiler's log.
+/// [`source`](std::error::Error::source) adds no news, and is for programs that want the cause as a
+/// value to downcast, such as an [`io::Error`](std::io::Error) or an [`sdk::Error`](crate::sdk::Error).
+/// A status of ROCm has no source: see [`status`](Self::status).
+///
 /// ```
 /// use rocmkit::{Device, ErrorKind};
 ///
@@ -59,31 +68,64 @@ pub enum ErrorKind {
 /// assert!(error.is_unavailable());
 /// println!("{error}");
 /// ```
-#[derive(Clone)]
+#[derive(Clone, thiserror::Error)]
+#[error(transparent)]
 pub struct Error(Box<Details>);
 
-#[derive(Clone)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}{}{}", after("; ", .remedy.as_deref()), after("\n", .log.as_deref().map(str::trim_end)))]
 struct Details {
     kind: ErrorKind,
     message: String,
     call: Option<(&'static str, i32)>,
     remedy: Option<Cow<'static, str>>,
     log: Option<String>,
-    #[cfg(feature = "rocsolver")]
-    failures: Vec<crate::rocsolver::Failure>,
+    source: Option<Frozen<dyn std::error::Error + Send + Sync>>,
+    /// What a library has to tell besides, in a type of its own.
+    payload: Option<Frozen<dyn Any + Send + Sync>>,
 }
 
+fn after(separator: &str, text: Option<&str>) -> String {
+    text.map_or_else(String::new, |text| format!("{separator}{text}"))
+}
+
+/// A value that the clones of an error share, and only read.
+///
+/// Unlike an `Arc`, it is not an error itself, so `source` gives the value and downcasts work.
+#[derive(Debug)]
+struct Frozen<T: ?Sized>(Arc<T>);
+
+impl<T: ?Sized> Clone for Frozen<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T: ?Sized> Deref for Frozen<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+// An error never changes the value, so no panic can leave it half-changed.
+impl<T: ?Sized> UnwindSafe for Frozen<T> {}
+impl<T: ?Sized> RefUnwindSafe for Frozen<T> {}
+
 impl Error {
+    /// An error of your own, for a crate that builds on rocmkit. For the status of a C function,
+    /// see [`library::Status`](crate::library::Status).
     #[cold]
-    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+    pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         Self(Box::new(Details {
             kind,
             message: message.to_string(),
             call: None,
             remedy: None,
             log: None,
-            #[cfg(feature = "rocsolver")]
-            failures: Vec::new(),
+            source: None,
+            payload: None,
         }))
     }
 
@@ -111,8 +153,18 @@ impl Error {
         )
     }
 
-    pub(crate) fn with_remedy(mut self, remedy: impl Into<Cow<'static, str>>) -> Self {
+    /// Sets the [`remedy`](Self::remedy).
+    #[must_use]
+    pub fn with_remedy(mut self, remedy: impl Into<Cow<'static, str>>) -> Self {
         self.0.remedy = Some(remedy.into());
+        self
+    }
+
+    /// Sets the [`source`](std::error::Error::source). `Display` does not print it, so the message
+    /// should tell the cause too.
+    #[must_use]
+    pub fn with_source(mut self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
+        self.0.source = Some(Frozen(Arc::new(source)));
         self
     }
 
@@ -133,16 +185,15 @@ impl Error {
         self
     }
 
-    #[cfg(feature = "rocsolver")]
-    pub(crate) fn with_failures(mut self, failures: Vec<crate::rocsolver::Failure>) -> Self {
-        self.0.failures = failures;
+    #[allow(dead_code, reason = "not every library has a payload")]
+    pub(crate) fn with_payload(mut self, payload: impl Any + Send + Sync) -> Self {
+        self.0.payload = Some(Frozen(Arc::new(payload)));
         self
     }
 
-    /// For a solver's error, each matrix that it failed on, and where. Otherwise empty.
-    #[cfg(feature = "rocsolver")]
-    pub fn failures(&self) -> &[crate::rocsolver::Failure] {
-        &self.0.failures
+    #[allow(dead_code, reason = "not every library has a payload")]
+    pub(crate) fn payload<T: Any>(&self) -> Option<&T> {
+        self.0.payload.as_deref()?.downcast_ref()
     }
 
     /// The class of failure.
@@ -171,27 +222,12 @@ impl Error {
     }
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.message)?;
-        if let Some(remedy) = self.remedy() {
-            write!(f, "; {remedy}")?;
-        }
-        match self.log() {
-            Some(log) => write!(f, "\n{}", log.trim_end()),
-            None => Ok(()),
-        }
-    }
-}
-
 /// Readable, because this is what `main` and `unwrap` print.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?}: {self}", self.kind())
     }
 }
-
-impl std::error::Error for Error {}
 
 impl From<rocmkit_object::Error> for Error {
     fn from(error: rocmkit_object::Error) -> Self {
@@ -202,7 +238,7 @@ impl From<rocmkit_object::Error> for Error {
             Io => ErrorKind::Io,
             _ => ErrorKind::InvalidCodeObject,
         };
-        Self::new(kind, error)
+        Self::new(kind, &error).with_source(error)
     }
 }
 
@@ -213,10 +249,11 @@ impl From<rocmkit_sdk::Error> for Error {
             _ => ErrorKind::NotInstalled,
         };
         let converted = Self::new(kind, &error);
-        match error.remedy() {
+        let converted = match error.remedy() {
             Some(remedy) => converted.with_remedy(remedy.to_owned()),
             None => converted,
-        }
+        };
+        converted.with_source(error)
     }
 }
 

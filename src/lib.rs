@@ -21,6 +21,7 @@ mod error;
 pub mod hip;
 #[cfg(feature = "hiprtc")]
 pub mod hiprtc;
+pub mod library;
 #[cfg(feature = "miopen")]
 pub mod miopen;
 #[cfg(feature = "rocblas")]

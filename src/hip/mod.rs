@@ -6,7 +6,7 @@ mod callback;
 pub(crate) mod capture;
 mod device;
 mod event;
-mod gpu;
+pub(crate) mod gpu;
 mod graph;
 mod kernel;
 pub(crate) mod memory;

@@ -42,8 +42,9 @@ pub(super) fn version() -> Result<(c_int, c_int)> {
 }
 
 fn c_string(what: &str, text: &str) -> Result<CString> {
-    CString::new(text)
-        .map_err(|error| invalid!("{what} has a NUL at byte {}", error.nul_position()))
+    CString::new(text).map_err(|error| {
+        invalid!("{what} has a NUL at byte {}", error.nul_position()).with_source(error)
+    })
 }
 
 /// An array of C strings.

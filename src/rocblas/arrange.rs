@@ -2,10 +2,10 @@
 
 use super::Blas;
 use super::call::Arg::{self, Count, Data, Flag, Size};
-use super::operand::{Operand, Shape};
-use super::scalar::Factor;
 use super::table::{COPY, GEAM, SCAL};
 use crate::Result;
+use crate::library::operand::{Operand, Shape};
+use crate::library::scalar::Factor;
 
 impl Blas {
     /// Conjugates a complex vector that is `written`, in place.
@@ -29,7 +29,7 @@ impl Blas {
     /// The conjugate of a complex vector, in new memory.
     pub(super) fn conjugate_copy<'a>(&self, x: &Operand<'_>) -> Result<Operand<'a>> {
         let shape = Shape::vector(x.len(), 1);
-        let copy = Operand::temporary(&self.stream, x.kind, shape, x.distinct())?;
+        let copy = Operand::temporary(self.stream(), x.kind, shape, x.distinct())?;
         let args = [Size(x.len()), Data(x), Data(&copy), Count];
         // SAFETY: the copy has the type and length of `x`, and no more members.
         unsafe { self.run(&COPY[x.kind as usize], copy.count, &args)? };
@@ -80,7 +80,7 @@ impl Blas {
     /// A copy in the other order, whose `conjugate` flag is as given.
     fn flip<'a>(&self, a: Operand<'a>, conjugate: bool) -> Result<Operand<'a>> {
         let shape = Shape::dense(a.shape.outer, a.shape.inner, !a.row_major());
-        let mut copy = Operand::temporary(&self.stream, a.kind, shape, a.distinct())?;
+        let mut copy = Operand::temporary(self.stream(), a.kind, shape, a.distinct())?;
         copy.conjugate = conjugate;
         let operation = Flag(if a.conjugate == conjugate {
             crate::sys::rocblas::rocblas_operation_transpose

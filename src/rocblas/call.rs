@@ -3,19 +3,23 @@
 //! A routine lists its arguments once. Here they become the C arguments of its plain, `_batched` or
 //! `_strided_batched` function, 32-bit or `_64`.
 
-use super::handle::State;
-use super::number::Kind;
-use super::operand::Operand;
-use super::scalar::Factor;
-use super::status::{call, check};
-use super::table::{Entry, Form, Routine, Word};
+use super::handle::Raw;
+use super::number::datatype;
+use super::pointers::Staging;
+use super::status::Api;
+use super::table::{Entry, Enum, Form, Routine, Word};
 use super::{Blas, IndexWidth};
 use crate::error::{ensure, invalid};
+use crate::hip::Access;
 use crate::hip::status::take_last_error;
+use crate::library::operand::Operand;
+use crate::library::scalar::Factor;
+use crate::library::{Kind, Status, call, check_launches, get};
 use crate::sys::rocblas::*;
-use crate::util::lock;
 use crate::{Buffer, Error, ErrorKind, Result};
 use std::ptr;
+
+type Locked<'s> = crate::library::Locked<'s, Raw, Staging>;
 
 /// From here on the `_64` functions are preferred. They split the work into parts whose indices
 /// and grids are safely within 32 bits.
@@ -25,13 +29,13 @@ const LARGE_BATCH: usize = 1 << 16;
 /// More than any function takes.
 const MOST_WORDS: usize = 32;
 
-/// Every C enum is the same integer type.
-type Enum = rocblas_operation;
-
 #[derive(Clone, Copy)]
 pub(crate) enum Arg<'c> {
     Size(usize),
     Flag(Enum),
+    /// A number that is passed by value, such as a tolerance.
+    #[cfg_attr(not(feature = "rocsolver"), expect(dead_code))]
+    Real(f32),
     Factor(&'c Factor<'c>),
     /// Pointer, type if the function is `_ex`, leading dimension or increment, and batch stride.
     Data(&'c Operand<'c>),
@@ -90,6 +94,10 @@ impl<'c> Arg<'c> {
     }
 }
 
+fn accesses<'c>(args: &'c [Arg<'c>]) -> impl Iterator<Item = Access<'c>> + Clone {
+    (args.iter().filter_map(Arg::operand)).flat_map(Operand::accesses)
+}
+
 /// A call whose form is chosen.
 struct Call<'c> {
     args: &'c [Arg<'c>],
@@ -114,7 +122,7 @@ impl Words {
 impl Call<'_> {
     fn words(&self, is_ex: bool) -> Words {
         let mut words = Words {
-            words: [Word::integer(0); MOST_WORDS],
+            words: [Word::Size(0); MOST_WORDS],
             len: 0,
         };
         self.args
@@ -125,10 +133,11 @@ impl Call<'_> {
 
     fn expand(&self, arg: &Arg<'_>, is_ex: bool, words: &mut Words) {
         match *arg {
-            Arg::Size(size) => words.push(Word::integer(size)),
-            Arg::Flag(flag) => words.push(Word::integer(flag as usize)),
-            Arg::Type(kind) => words.push(Word::integer(kind.datatype() as usize)),
-            Arg::Factor(Factor::Host(_, bits)) => words.push(Word::pointer(bits)),
+            Arg::Size(size) => words.push(Word::Size(size)),
+            Arg::Flag(flag) => words.push(Word::Flag(flag)),
+            Arg::Real(value) => words.push(Word::Real(value)),
+            Arg::Type(kind) => words.push(Word::Flag(datatype(kind))),
+            Arg::Factor(Factor::Host(_, value)) => words.push(Word::Pointer(value.as_ptr())),
             Arg::Factor(Factor::Device(operand)) | Arg::Results(operand) | Arg::Codes(operand) => {
                 words.push(Word::pointer(operand.address(0)));
             }
@@ -136,13 +145,13 @@ impl Call<'_> {
                 words.push(self.pointer(operand));
                 if matches!(arg, Arg::Data(_)) {
                     self.expand(&Arg::Ex(&Arg::Type(operand.kind)), is_ex, words);
-                    words.push(Word::integer(operand.shape.ld));
+                    words.push(Word::Size(operand.shape.ld));
                 }
                 if self.form == Form::Strided {
-                    words.push(Word::integer(operand.stride));
+                    words.push(Word::Size(operand.stride));
                 }
             }
-            Arg::Count if self.form != Form::Plain => words.push(Word::integer(self.count)),
+            Arg::Count if self.form != Form::Plain => words.push(Word::Size(self.count)),
             Arg::Ex(arg) if is_ex => self.expand(arg, is_ex, words),
             Arg::Count | Arg::Ex(_) | Arg::Nothing => {}
         }
@@ -216,7 +225,7 @@ impl Blas {
                 .any(|arg| matches!(arg, Arg::Factor(Factor::Device(_))))
         {
             // To split the work, rocBLAS copies a constant from its stack.
-            self.stream
+            self.stream()
                 .refuse_capture("a device scalar with sizes past 32 bits")?;
         }
         let form = if args.iter().filter_map(Arg::members).any(Operand::is_list) {
@@ -226,10 +235,10 @@ impl Blas {
         } else {
             Form::Strided
         };
-        let state = &mut *lock(&self.state);
-        let prefers_wide =
-            state.width == IndexWidth::Bits64 || size >= LARGE_SIZE || count >= LARGE_BATCH;
+        let is_wide = self.index_width() == IndexWidth::Bits64;
+        let prefers_wide = is_wide || size >= LARGE_SIZE || count >= LARGE_BATCH;
         let (entry, narrow) = choose(routine, form, args, fits, prefers_wide)?;
+        let locked = &mut self.0.lock(accesses(args))?;
         let mut call = Call {
             args,
             count,
@@ -246,20 +255,17 @@ impl Blas {
             }
             let pointers = (operands.iter())
                 .flat_map(|operand| (0..count).map(|index| operand.address(index)));
-            let table = state
-                .staging
-                .upload(&self.stream, operands.len() * count, pointers)?;
+            let table = locked.upload(self.stream(), operands.len() * count, pointers)?;
             call.table = Some((table, operands));
         }
         // SAFETY: the caller's promise, and `choose` gives only entries whose integers fit.
         unsafe {
-            match (self.complete(state, entry, &call, ask_first), narrow) {
+            match (self.complete(locked, entry, &call, ask_first), narrow) {
                 // ROCm 6 gained the `_64` functions a level at a time.
                 (Err(error), Some(narrow))
-                    if error.kind() == ErrorKind::MissingSymbol
-                        && state.width == IndexWidth::Auto =>
+                    if error.kind() == ErrorKind::MissingSymbol && !is_wide =>
                 {
-                    self.complete(state, narrow, &call, ask_first)
+                    self.complete(locked, narrow, &call, ask_first)
                 }
                 (result, _) => result,
             }
@@ -272,7 +278,7 @@ impl Blas {
     /// As for [`run`](Self::run), and `entry` is of the call's form and wide enough.
     unsafe fn complete(
         &self,
-        state: &mut State,
+        locked: &mut Locked<'_>,
         entry: &Entry,
         call: &Call<'_>,
         ask_first: bool,
@@ -281,19 +287,19 @@ impl Blas {
         // so one that found too little has changed nothing and can be called again.
         unsafe {
             if ask_first {
-                match self.make_room(state, entry, call) {
+                match self.make_room(locked, entry, call) {
                     Err(error) if error.kind() != ErrorKind::OutOfMemory => return Err(error),
                     _ => {}
                 }
             }
-            let mut status = self.submit(state, entry, call)?;
+            let mut status = self.submit(locked, entry, call)?;
             if status == rocblas_status_memory_error {
                 take_last_error();
-                if self.make_room(state, entry, call)? {
-                    status = self.submit(state, entry, call)?;
+                if self.make_room(locked, entry, call)? {
+                    status = self.submit(locked, entry, call)?;
                 }
             }
-            check(entry.name, status)
+            Api::check(entry.name, status)
         }
     }
 
@@ -301,21 +307,23 @@ impl Blas {
     ///
     /// # Safety
     /// As for [`complete`](Self::complete).
-    unsafe fn make_room(&self, state: &mut State, entry: &Entry, call: &Call<'_>) -> Result<bool> {
-        let mut bytes = 0;
+    unsafe fn make_room(
+        &self,
+        locked: &mut Locked<'_>,
+        entry: &Entry,
+        call: &Call<'_>,
+    ) -> Result<bool> {
+        let handle = self.as_raw();
         // SAFETY: the lock is held. During a query the routine only notes its needs.
-        unsafe {
-            call!(rocblas_start_device_memory_size_query(self.as_raw()))?;
-            let asked = self.submit(state, entry, call);
-            call!(rocblas_stop_device_memory_size_query(
-                self.as_raw(),
-                &mut bytes
-            ))?;
-            asked?;
-        }
-        let grows = bytes > state.workspace.len();
+        let bytes = unsafe {
+            call!(rocblas_start_device_memory_size_query(handle))?;
+            let asked = self.submit(locked, entry, call);
+            let bytes = get(|bytes| call!(rocblas_stop_device_memory_size_query(handle, bytes)))?;
+            asked.map(|_| bytes)?
+        };
+        let grows = bytes > self.workspace_size();
         if grows {
-            self.replace_workspace(state, bytes)?;
+            locked.set_workspace_size(bytes)?;
         }
         Ok(grows)
     }
@@ -324,7 +332,7 @@ impl Blas {
     /// As for [`complete`](Self::complete).
     unsafe fn submit(
         &self,
-        state: &mut State,
+        locked: &mut Locked<'_>,
         entry: &Entry,
         call: &Call<'_>,
     ) -> Result<rocblas_status> {
@@ -334,31 +342,17 @@ impl Blas {
         } else {
             rocblas_pointer_mode_host
         };
-        let accesses = (call.args.iter().filter_map(Arg::operand))
-            .flat_map(Operand::accesses)
-            .chain([
-                self.handle.shared(),
-                state.workspace.as_slice_mut().access(),
-            ])
-            .chain(
-                call.table
-                    .as_ref()
-                    .map(|(table, _)| table.as_slice().access()),
-            );
-        let (handle, own) = (self.as_raw(), self.stream.as_raw());
+        let table = call.table.as_ref();
+        let accesses = accesses(call.args).chain(table.map(|(table, _)| table.as_slice().access()));
         // SAFETY: the caller's promise, the lock is held, and all device memory is declared. The
         // only host pointers are to scalars, which rocBLAS has read by the time it returns.
-        self.stream.submit_all(accesses, |raw| unsafe {
-            call!(rocblas_set_pointer_mode(handle, mode))?;
-            if raw == own {
-                return (entry.call)(handle, &words.words[..words.len]);
+        locked.submit(accesses, |_, _| unsafe {
+            call!(rocblas_set_pointer_mode(self.as_raw(), mode))?;
+            let status = (entry.call)(self.as_raw(), &words.words[..words.len])?;
+            if !entry.checks_launches && Api::SUCCESS.contains(&status) {
+                check_launches(entry.name)?;
             }
-            // A capture's stream is destroyed when it ends, and rocBLAS looks at the stream that it
-            // has when given another, so it must not be left with this one.
-            call!(rocblas_set_stream(handle, raw))?;
-            let status = (entry.call)(handle, &words.words[..words.len]);
-            call!(rocblas_set_stream(handle, own))?;
-            status
+            Ok(status)
         })
     }
 }

@@ -1,14 +1,14 @@
 //! The rocBLAS handle and its workspace.
 
-use super::IndexWidth;
 use super::pointers::Staging;
-use super::status::call;
-use crate::hip::status::take_last_error;
-use crate::hip::usage::Tracked;
-use crate::sys::rocblas::{_rocblas_handle, rocblas_handle};
-use crate::util::{Handle, end_example, example, lock};
-use crate::{Buffer, Result, Stream};
-use std::sync::{Arc, Mutex};
+use super::status::Api;
+use crate::library::{Handle, Object, Session, call, object};
+use crate::sys::{hip::hipStream_t, rocblas::*};
+use crate::util::{end_example, example};
+use crate::{Result, Stream};
+use std::ffi::c_void;
+use std::mem::ManuallyDrop;
+use std::sync::atomic::AtomicBool;
 use std::{fmt, ptr};
 
 /// What rocBLAS gives itself on most GPUs.
@@ -19,8 +19,9 @@ const LEAST_WORKSPACE: usize = 256;
 
 /// rocBLAS on one stream. See the [module](super) for what all routines have in common.
 ///
-/// Make one for each stream, before any capture, and keep it. Threads may share it. Dropping it
-/// waits for its stream, unless a graph that captured it still lives.
+/// Make one for each stream, before any capture, and keep it. Threads may share it, and clones are
+/// the same handle. Dropping the last waits for its stream, unless a graph that captured it still
+/// lives.
 ///
 #[doc = example!()]
 /// let blas = rocmkit::rocblas::Blas::new(&stream)?;
@@ -31,25 +32,27 @@ const LEAST_WORKSPACE: usize = 256;
 #[doc = end_example!()]
 #[doc(alias("rocblas_handle", "rocblas_destroy_handle"))]
 #[doc(alias = "rocblas_status_to_string")]
-pub struct Blas {
-    pub(super) handle: Arc<Tracked<Owned>>,
-    /// Held for each use of the handle, which is not safe for threads.
-    pub(super) state: Mutex<State>,
-    pub(super) stream: Stream,
+#[derive(Clone)]
+pub struct Blas(pub(super) Session<Raw, Staging>);
+
+pub(super) struct Raw {
+    handle: Object<_rocblas_handle>,
+    /// Whether the index width is 64 bits. It is not locked, so that a host callback can ask.
+    pub is_wide: AtomicBool,
 }
 
-pub(super) struct State {
-    pub workspace: Buffer<u8>,
-    pub width: IndexWidth,
-    pub staging: Staging,
-}
+impl Handle for Raw {
+    /// All its scratch memory is the session's workspace.
+    const OWNS_DEVICE_MEMORY: bool = false;
 
-pub(super) struct Owned(Handle<_rocblas_handle>);
+    unsafe fn set_stream(&self, stream: hipStream_t) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { call!(rocblas_set_stream(self.handle.as_raw(), stream)) }
+    }
 
-impl Drop for Owned {
-    fn drop(&mut self) {
-        // SAFETY: the handle is ours, and `Tracked` has waited for its work.
-        let _ = unsafe { call!(rocblas_destroy_handle(self.0.0)) };
+    unsafe fn set_workspace(&self, start: *mut c_void, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { call!(rocblas_set_workspace(self.handle.as_raw(), start, bytes)) }
     }
 }
 
@@ -70,78 +73,55 @@ impl Blas {
     #[doc(alias = "rocblas_start_device_memory_size_query")]
     #[doc(alias = "rocblas_stop_device_memory_size_query")]
     pub fn with_workspace(stream: &Stream, bytes: usize) -> Result<Self> {
-        stream.refuse_capture("creating a rocBLAS handle")?;
-        let device = stream.device();
-        crate::install()?.check_rocblas(device.target())?;
-        let workspace = stream.alloc::<u8>(bytes.max(LEAST_WORKSPACE))?;
-        let _current = device.gpu().enter()?;
-        let mut raw = ptr::null_mut();
-        // SAFETY: `raw` is a valid place for the result, and the workspace is as long as stated.
-        // If the second call fails, the handle is leaked: destroying one that cannot free its own
-        // workspace aborts the process.
-        unsafe {
-            call!(rocblas_create_handle(&mut raw))?;
-            call!(rocblas_set_workspace(
-                raw,
-                workspace.as_raw().cast(),
-                workspace.len()
-            ))?;
-        }
-        let handle = Tracked::new(device.gpu(), Owned(Handle(raw)));
-        // SAFETY: the handle is alive, and we keep the stream for as long as we use the handle.
-        unsafe { call!(rocblas_set_stream(raw, stream.as_raw()))? };
-        // rocBLAS queried the stream, and a busy one leaves "not ready" behind.
-        take_last_error();
-        Ok(Self {
-            handle,
-            state: Mutex::new(State {
-                workspace,
-                width: IndexWidth::default(),
-                staging: Staging::default(),
-            }),
-            stream: stream.clone(),
-        })
+        let create = || {
+            crate::install()?.check_rocblas(stream.device().target())?;
+            // SAFETY: the functions are a pair, and only this thread has the handle. The last call
+            // makes it free the workspace that it gave itself. If that fails the handle is leaked,
+            // since destroying it would try again and abort the process.
+            let handle = unsafe {
+                let handle = object!(rocblas_create_handle(), rocblas_destroy_handle)?;
+                let handle = ManuallyDrop::new(handle);
+                call!(rocblas_set_workspace(handle.as_raw(), ptr::null_mut(), 0))?;
+                ManuallyDrop::into_inner(handle)
+            };
+            let is_wide = AtomicBool::new(false);
+            Ok(Raw { handle, is_wide })
+        };
+        let blas = Self(Session::new(stream, "creating a rocBLAS handle", create)?);
+        blas.set_workspace_size(bytes)?;
+        Ok(blas)
     }
 
     /// The stream that the work goes to.
     pub fn stream(&self) -> &Stream {
-        &self.stream
+        self.0.stream()
     }
 
     /// The `rocblas_handle`. While you use it, no other thread may use `self`. Set the pointer mode
     /// that you need, and leave the stream and the workspace as you found them.
     pub fn as_raw(&self) -> rocblas_handle {
-        self.handle.0.0
+        self.0.handle().handle.as_raw()
     }
 
     /// The size of the workspace in bytes.
     #[doc(alias = "rocblas_get_device_memory_size")]
     pub fn workspace_size(&self) -> usize {
-        lock(&self.state).workspace.len()
+        self.0.workspace_size()
     }
 
-    /// Replaces the workspace with a larger or smaller one. Graphs keep the one that they captured.
+    /// Replaces the workspace with a larger or smaller one. A graph has a workspace of its own,
+    /// of the size that this one had at the capture.
     #[doc(
         alias = "rocblas_set_workspace",
         alias = "rocblas_set_device_memory_size"
     )]
     pub fn set_workspace_size(&self, bytes: usize) -> Result<()> {
-        self.replace_workspace(&mut lock(&self.state), bytes)
-    }
-
-    pub(super) fn replace_workspace(&self, state: &mut State, bytes: usize) -> Result<()> {
-        let workspace = self.stream.alloc::<u8>(bytes.max(LEAST_WORKSPACE))?;
-        let (start, bytes) = (workspace.as_raw().cast(), workspace.len());
-        let _current = self.stream.device().gpu().enter()?;
-        // SAFETY: the lock is held, and the state keeps the memory while the handle has it.
-        unsafe { call!(rocblas_set_workspace(self.as_raw(), start, bytes))? };
-        state.workspace = workspace;
-        Ok(())
+        self.0.set_workspace_size(bytes.max(LEAST_WORKSPACE))
     }
 }
 
 impl fmt::Debug for Blas {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Blas({:p} on {:?})", self.as_raw(), self.stream)
+        write!(f, "Blas({:p} on {:?})", self.as_raw(), self.stream())
     }
 }

@@ -1,75 +1,27 @@
 //! The element types, and the combinations of them that rocBLAS has code for.
 
+use crate::library::{Kind, Typed};
 use crate::sys::rocblas::*;
 use crate::{Complex, bf16, f16};
-use sealed::Sealed;
 
-/// The first four are in the order of the rows of a routine table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    F32,
-    F64,
-    C32,
-    C64,
-    F16,
-    Bf16,
-    I8,
-    I32,
-    I64,
-}
-
-impl Kind {
-    pub(crate) const fn size(self) -> usize {
-        match self {
-            Self::I8 => 1,
-            Self::F16 | Self::Bf16 => 2,
-            Self::F32 | Self::I32 => 4,
-            Self::F64 | Self::C32 | Self::I64 => 8,
-            Self::C64 => 16,
-        }
-    }
-
-    pub(crate) const fn is_complex(self) -> bool {
-        matches!(self, Self::C32 | Self::C64)
-    }
-
-    pub(super) const fn is_half(self) -> bool {
-        matches!(self, Self::F16 | Self::Bf16)
-    }
-
-    /// The type of a real or imaginary part.
-    pub(crate) fn real(self) -> Self {
-        match self {
-            Self::C32 => Self::F32,
-            Self::C64 => Self::F64,
-            real => real,
-        }
-    }
-
-    pub(super) fn datatype(self) -> rocblas_datatype {
-        match self {
-            Self::F32 => rocblas_datatype_f32_r,
-            Self::F64 => rocblas_datatype_f64_r,
-            Self::C32 => rocblas_datatype_f32_c,
-            Self::C64 => rocblas_datatype_f64_c,
-            Self::F16 => rocblas_datatype_f16_r,
-            Self::Bf16 => rocblas_datatype_bf16_r,
-            Self::I8 => rocblas_datatype_i8_r,
-            Self::I32 => rocblas_datatype_i32_r,
-            // Only ever an index, which no `_ex` function takes.
-            Self::I64 => rocblas_datatype_invalid,
-        }
-    }
-}
-
-pub(super) mod sealed {
-    pub trait Sealed: bytemuck::Pod {
-        const KIND: super::Kind;
+/// The name that the `_ex` functions have for a type.
+pub(super) fn datatype(kind: Kind) -> rocblas_datatype {
+    match kind {
+        Kind::F32 => rocblas_datatype_f32_r,
+        Kind::F64 => rocblas_datatype_f64_r,
+        Kind::C32 => rocblas_datatype_f32_c,
+        Kind::C64 => rocblas_datatype_f64_c,
+        Kind::F16 => rocblas_datatype_f16_r,
+        Kind::Bf16 => rocblas_datatype_bf16_r,
+        Kind::I8 => rocblas_datatype_i8_r,
+        Kind::I32 => rocblas_datatype_i32_r,
+        // Of the others, only `i64` is a `Number`. It is an index, which no `_ex` function takes.
+        _ => rocblas_datatype_invalid,
     }
 }
 
 /// A type that some routine of rocBLAS reads or writes.
-pub trait Number: Sealed {
+pub trait Number: Typed {
     /// The type of `alpha` and `beta`, and of the arithmetic: `f32` for the 16-bit floats, `i32`
     /// for `i8`, and otherwise the type itself.
     type Scalar: Number;
@@ -129,11 +81,7 @@ pub trait Syrk<Out: Number>: Number {
 }
 
 macro_rules! numbers {
-    ($($type:ty: $kind:ident, $scalar:ty $(, $real:ty)?;)*) => {$(
-        impl Sealed for $type {
-            const KIND: Kind = Kind::$kind;
-        }
-
+    ($($type:ty: $scalar:ty $(, $real:ty)?;)*) => {$(
         impl Number for $type {
             type Scalar = $scalar;
         }
@@ -151,15 +99,15 @@ macro_rules! numbers {
 }
 
 numbers! {
-    f32: F32, f32, f32;
-    f64: F64, f64, f64;
-    Complex<f32>: C32, Complex<f32>, f32;
-    Complex<f64>: C64, Complex<f64>, f64;
-    f16: F16, f32, f16;
-    bf16: Bf16, f32, bf16;
-    i8: I8, i32;
-    i32: I32, i32;
-    i64: I64, i64;
+    f32: f32, f32;
+    f64: f64, f64;
+    Complex<f32>: Complex<f32>, f32;
+    Complex<f64>: Complex<f64>, f64;
+    f16: f32, f16;
+    bf16: f32, bf16;
+    i8: i32;
+    i32: i32;
+    i64: i64;
 }
 
 impl Float for f32 {}

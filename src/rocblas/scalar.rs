@@ -1,9 +1,9 @@
 //! Scalar arguments, on the host or the device.
 
-use super::number::{Kind, Number};
-use super::operand::{Operand, Shape};
+use super::Number;
 use super::{Blas, VectorIn};
-use crate::error::ensure;
+use crate::library::operand::{Operand, Shape};
+use crate::library::scalar::{Factor, Value};
 use crate::util::{end_example, example};
 use crate::{Buffer, Complex, Result, Slice};
 use std::marker::PhantomData;
@@ -26,54 +26,6 @@ use std::marker::PhantomData;
 #[doc(alias = "rocblas_set_pointer_mode")]
 pub struct Scalar<'a, T>(pub(super) Factor<'a>, PhantomData<fn() -> T>);
 
-#[derive(Clone, Debug)]
-pub(crate) enum Factor<'a> {
-    /// The value is in the first bytes. `u128` is aligned for every type.
-    Host(Kind, u128),
-    Device(Operand<'a>),
-}
-
-impl Factor<'_> {
-    pub fn host<T: Number>(value: T) -> Self {
-        let mut bits = 0u128;
-        bytemuck::bytes_of_mut(&mut bits)[..size_of::<T>()]
-            .copy_from_slice(bytemuck::bytes_of(&value));
-        Self::Host(T::KIND, bits)
-    }
-
-    /// A real value, as one of the four precisions.
-    pub fn of(kind: Kind, value: f32) -> Self {
-        match kind {
-            Kind::F64 => Self::host(f64::from(value)),
-            Kind::C32 => Self::host(Complex::from(value)),
-            Kind::C64 => Self::host(Complex::from(f64::from(value))),
-            _ => Self::host(value),
-        }
-    }
-
-    pub fn kind(&self) -> Kind {
-        match self {
-            Self::Host(kind, _) => *kind,
-            Self::Device(operand) => operand.kind,
-        }
-    }
-
-    pub fn is_on_device(&self) -> bool {
-        matches!(self, Self::Device(_))
-    }
-
-    pub fn check(&self) -> Result<()> {
-        if let Self::Device(operand) = self {
-            let len = operand.len();
-            ensure!(
-                len == 1,
-                "a scalar on the device must be 1 element, not {len}"
-            );
-        }
-        Ok(())
-    }
-}
-
 impl Blas {
     /// rocBLAS has one pointer mode for a call, so if one scalar is on the device, both must be.
     pub(super) fn together<'a>(
@@ -90,11 +42,11 @@ impl Blas {
     }
 
     fn on_device<'a>(&self, factor: Factor<'a>) -> Result<Factor<'a>> {
-        let Factor::Host(kind, bits) = factor else {
+        let Factor::Host(kind, Value(bits)) = factor else {
             return Ok(factor);
         };
         // A fill involves no host memory, so it neither waits nor stands in the way of a capture.
-        let buffer = self.stream.filled(1, bits)?.cast()?;
+        let buffer = self.stream().filled(1, bits)?.cast()?;
         Ok(Factor::Device(Operand::owning(
             buffer,
             kind,
@@ -107,7 +59,9 @@ impl Blas {
     pub(super) fn conjugate_scalar<'a>(&self, factor: Factor<'a>) -> Result<Factor<'a>> {
         Ok(match factor {
             // The last bit of the value is the sign of its imaginary part.
-            Factor::Host(kind, bits) => Factor::Host(kind, bits ^ (1 << (8 * kind.size() - 1))),
+            Factor::Host(kind, Value(bits)) => {
+                Factor::Host(kind, Value(bits ^ (1 << (8 * kind.size() - 1))))
+            }
             Factor::Device(operand) => Factor::Device(self.conjugate_copy(&operand)?),
         })
     }

@@ -1,10 +1,11 @@
 //! A handle's modes, and the library's version.
 
 use super::Blas;
-use super::status::call;
+use super::status::Api;
+use crate::library::{call, get};
 use crate::sys::rocblas::*;
-use crate::util::lock;
 use crate::{Error, ErrorKind, Result, Version};
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Which of rocBLAS's two sets of entry points is called.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -35,10 +36,9 @@ macro_rules! modes {
             #[doc = concat!("The current [`", stringify!($mode), "`]. Wraps `", stringify!($c_get), "`.")]
             $(#[$get_doc])*
             pub fn $get(&self) -> Result<$mode> {
-                let _lock = lock(&self.state);
-                let mut value = 0;
-                // SAFETY: the lock is held, and `value` is a valid place for the result.
-                unsafe { call!($c_get(self.as_raw(), &mut value))? };
+                // SAFETY: the handle is locked, and the result goes to a valid place.
+                let query = |value: &mut _| unsafe { call!($c_get(self.as_raw(), value)) };
+                let value = self.0.with(|_, _| get(query))?;
                 $(if value == $value {
                     return Ok($mode::$variant);
                 })*
@@ -54,10 +54,8 @@ macro_rules! modes {
                 let value = match mode {
                     $($mode::$variant => $value,)*
                 };
-                let _lock = lock(&self.state);
-                let _current = self.stream.device().gpu().enter()?;
-                // SAFETY: the lock is held.
-                unsafe { call!($c_set(self.as_raw(), value)) }
+                // SAFETY: the handle is locked.
+                self.0.with(|_, _| unsafe { call!($c_set(self.as_raw(), value)) })
             }
         }
     )*};
@@ -106,18 +104,22 @@ modes! {
 impl Blas {
     /// The current [`IndexWidth`].
     pub fn index_width(&self) -> IndexWidth {
-        lock(&self.state).width
+        match self.0.handle().is_wide.load(Relaxed) {
+            true => IndexWidth::Bits64,
+            false => IndexWidth::Auto,
+        }
     }
 
     /// Sets the [`IndexWidth`].
     pub fn set_index_width(&self, width: IndexWidth) {
-        lock(&self.state).width = width;
+        let is_wide = width == IndexWidth::Bits64;
+        self.0.handle().is_wide.store(is_wide, Relaxed);
     }
 
     /// Loads the `gemm` kernels now, so that the first call does not. Wraps `rocblas_initialize`.
     #[doc(alias = "rocblas_initialize")]
     pub fn preload(&self) -> Result<()> {
-        let _current = self.stream.device().gpu().enter()?;
+        let _current = self.stream().device().gpu().enter()?;
         // SAFETY: it aborts without a GPU, or without kernels for it, and `new` has checked both.
         unsafe { rocblas_initialize() }
     }
@@ -128,9 +130,8 @@ impl Blas {
 /// Wraps `rocblas_get_version_string`.
 #[doc(alias("rocblas_get_version_string", "rocblas_get_version_string_size"))]
 pub fn version() -> Result<Version> {
-    let mut len = 0;
-    // SAFETY: `len` is a valid place for the result.
-    unsafe { call!(rocblas_get_version_string_size(&mut len))? };
+    // SAFETY: the result goes to a valid place.
+    let len = get(|len| unsafe { call!(rocblas_get_version_string_size(len)) })?;
     let mut text = vec![0u8; len];
     // SAFETY: `text` has `len` bytes.
     unsafe { call!(rocblas_get_version_string(text.as_mut_ptr().cast(), len))? };

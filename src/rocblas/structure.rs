@@ -1,11 +1,27 @@
 //! Triangular, banded and packed matrices.
 
-use super::operand::Operand;
 use super::{Number, VectorIn, VectorOut};
+use crate::library::operand::Operand;
 use crate::sys::rocblas::*;
 use std::marker::PhantomData;
 
 pub use crate::triangle::{Diagonal, Triangle};
+
+impl Operand<'_> {
+    /// Whether it is conjugated and not transposed, the one form that BLAS has no flag for.
+    pub fn lacks_operation(&self) -> bool {
+        self.conjugate && !self.row_major()
+    }
+
+    /// What makes the operand from what is stored, apart from any conjugation that it lacks.
+    pub fn operation(&self) -> rocblas_operation {
+        match (self.row_major(), self.conjugate) {
+            (false, _) => rocblas_operation_none,
+            (true, false) => rocblas_operation_transpose,
+            (true, true) => rocblas_operation_conjugate_transpose,
+        }
+    }
+}
 
 impl Triangle {
     pub(super) fn flipped(self, flip: bool) -> Self {

@@ -1,10 +1,10 @@
 //! What a routine accepts for a vector or a matrix.
 
 use super::Number;
-use super::operand::Operand;
 use crate::hip::{
     Buffer, GrowableBuffer, Matrix, MatrixMut, Slice, SliceMut, UnifiedBuffer, Vector, VectorMut,
 };
+use crate::library::operand::Operand;
 use std::marker::PhantomData;
 
 macro_rules! parameters {

@@ -78,6 +78,7 @@ fn io_error(verb: &str, path: &Path, error: io::Error) -> Error {
         ErrorKind::Io,
         format_args!("cannot {verb} {}: {error}", path.display()),
     )
+    .with_source(error)
 }
 
 fn encode(kernels: &[u8]) -> Vec<u8> {

@@ -1,7 +1,7 @@
 //! What a routine accepts for right-hand sides and solutions.
 
 use crate::hip::{Buffer, Matrix, MatrixMut, Slice, SliceMut, Vector, VectorMut};
-use crate::rocblas::operand::Operand;
+use crate::library::operand::Operand;
 use crate::rocblas::{Float, MatrixIn, MatrixOut, VectorIn, VectorOut};
 use std::marker::PhantomData;
 

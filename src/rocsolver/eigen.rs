@@ -8,8 +8,8 @@ use super::table::{SYEV, SYEVD, SYEVJ, SYGV, SYGVD, SYGVJ};
 use super::{Float, MatrixIn, MatrixOut, Method, Solver, Triangle, VectorOut};
 use crate::Result;
 use crate::error::ensure;
+use crate::library::operand::Operand;
 use crate::rocblas::call::Arg::{self, Count, Data, Flag, Nothing, Packed, Size};
-use crate::rocblas::operand::Operand;
 use crate::sys::rocsolver::*;
 
 /// The workspace of a matrix is twice its size, and is indexed with 32 bits.

@@ -2,15 +2,12 @@
 
 use super::stage::members;
 use crate::error::ensure;
-use crate::hip::status::{check, take_last_error};
+use crate::library::operand::Operand;
 use crate::rocblas::Blas;
 use crate::rocblas::call::Arg;
-use crate::rocblas::operand::Operand;
 use crate::rocblas::table::{Form, Routine};
-use crate::sys::hip::{hipErrorNotReady, hipGetLastError};
 use crate::sys::rocblas::rocblas_status_memory_error;
 use crate::{ErrorKind, Result, Stream};
-use std::sync::Arc;
 
 /// rocSOLVER's kernels find an element of a matrix with 32-bit arithmetic.
 pub(super) const MOST_ELEMENTS: usize = i32::MAX as usize;
@@ -24,7 +21,7 @@ const MOST_IN_A_BATCH: usize = 1 << 28;
 
 /// What a solver and its factorisations share.
 #[derive(Clone)]
-pub(super) struct Engine(pub Arc<Blas>);
+pub(super) struct Engine(pub Blas);
 
 impl Engine {
     pub fn stream(&self) -> &Stream {
@@ -67,7 +64,6 @@ impl Engine {
                     _ => *arg,
                 })
                 .collect();
-            take_last_error();
             // SAFETY: the caller's promise, which holds for some of the members too.
             let run = || unsafe { self.0.run(routine, len, &args) };
             match run() {
@@ -80,13 +76,6 @@ impl Engine {
                     run()?
                 }
                 result => result?,
-            }
-            // rocSOLVER does not look at whether its launches succeed. Pivots that were never
-            // written would lead a later call astray.
-            // SAFETY: the function takes no arguments and has no precondition.
-            let status = unsafe { hipGetLastError()? };
-            if status != hipErrorNotReady {
-                check(routine.name(), Ok(status))?;
             }
         }
         Ok(())

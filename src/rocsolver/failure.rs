@@ -3,8 +3,8 @@
 use super::engine::Engine;
 use super::method::Sweeps;
 use super::stage::view;
-use crate::rocblas::number::Kind;
-use crate::rocblas::operand::Operand;
+use crate::library::Kind;
+use crate::library::operand::Operand;
 use crate::{Error, ErrorKind, Result, Stream};
 use std::fmt::{self, Write};
 
@@ -65,6 +65,13 @@ impl fmt::Display for Failure {
             ErrorKind::NotConverged => write!(f, "did not converge (info is {index})"),
             _ => write!(f, "is not positive definite (at pivot {index})"),
         }
+    }
+}
+
+impl Error {
+    /// For a solver's error, each matrix that it failed on, and where. Otherwise empty.
+    pub fn failures(&self) -> &[Failure] {
+        self.payload::<Vec<Failure>>().map_or(&[], Vec::as_slice)
     }
 }
 
@@ -177,5 +184,5 @@ pub(super) fn fail(failures: Vec<Failure>, routine: &dyn Fn(usize) -> &'static s
     if failures.len() > MOST_SHOWN {
         let _ = write!(text, ", and {} more", failures.len() - MOST_SHOWN);
     }
-    Err(Error::new(first.kind, text).with_failures(failures))
+    Err(Error::new(first.kind, text).with_payload(failures))
 }

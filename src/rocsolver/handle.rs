@@ -3,8 +3,9 @@
 use super::Method;
 use super::engine::Engine;
 use super::failure::{Codes, Report};
+use crate::library::{call, get};
 use crate::rocblas::Blas;
-use crate::rocblas::status::check;
+use crate::rocblas::status::Api;
 use crate::sys::rocblas::rocblas_handle;
 use crate::sys::rocsolver::{rocsolver_get_version_string, rocsolver_get_version_string_size};
 use crate::util::lock;
@@ -36,7 +37,7 @@ impl Solver {
     pub fn with_blas(blas: impl Into<Arc<Blas>>) -> Result<Self> {
         version()?;
         Ok(Self {
-            engine: Engine(blas.into()),
+            engine: Engine(Arc::unwrap_or_clone(blas.into())),
             method: Method::default(),
             deferred: None,
         })
@@ -132,14 +133,11 @@ impl fmt::Debug for Solver {
 /// Wraps `rocsolver_get_version_string`.
 #[doc(alias("rocsolver_get_version_string", "rocsolver_get_version_string_size"))]
 pub fn version() -> Result<crate::Version> {
-    let mut len = 0;
-    // SAFETY: `len` is a valid place for the result.
-    let status = unsafe { rocsolver_get_version_string_size(&mut len)? };
-    check("rocsolver_get_version_string_size", status)?;
+    // SAFETY: the result goes to a valid place.
+    let len = get(|len| unsafe { call!(rocsolver_get_version_string_size(len)) })?;
     let mut text = vec![0u8; len];
     // SAFETY: `text` has `len` bytes.
-    let status = unsafe { rocsolver_get_version_string(text.as_mut_ptr().cast(), len)? };
-    check("rocsolver_get_version_string", status)?;
+    unsafe { call!(rocsolver_get_version_string(text.as_mut_ptr().cast(), len))? };
     Ok(String::from_utf8_lossy(&text).parse()?)
 }
 
@@ -150,7 +148,7 @@ macro_rules! reporting {
         reporting!($solver, $rule, $fits, &[$((stringify!($operand), &$operand)),*])
     };
     ($solver:ident, $rule:expr, $fits:expr, $operands:expr) => {{
-        let count = $crate::rocblas::operand::batch_size($rule, $fits, $operands)?;
+        let count = $crate::library::operand::batch_size($rule, $fits, $operands)?;
         $solver.may_report()?;
         match count {
             Some(count) => count,

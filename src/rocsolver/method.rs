@@ -3,9 +3,9 @@
 use super::engine::Engine;
 use super::stage::view;
 use crate::error::ensure;
+use crate::library::Kind;
+use crate::library::operand::Operand;
 use crate::rocblas::call::Arg;
-use crate::rocblas::number::Kind;
-use crate::rocblas::operand::Operand;
 use crate::{Result, Stream};
 
 /// How eigenvalues and singular values are found. See [`with_method`](super::Solver::with_method).
@@ -90,7 +90,7 @@ impl Sweeps {
     /// The four arguments that every Jacobi routine takes in a row.
     pub fn args(&self) -> [Arg<'_>; 4] {
         [
-            Arg::Flag(self.settings.tolerance.abs().to_bits() as _),
+            Arg::Real(self.settings.tolerance.abs()),
             Arg::Codes(&self.residuals),
             Arg::Size(self.settings.sweeps + 1),
             Arg::Codes(&self.counts),

@@ -3,11 +3,11 @@
 use super::engine::{Engine, MOST_ELEMENTS, size, span};
 use crate::error::invalid;
 use crate::hip::{Matrix, MatrixLayout, Slice};
+use crate::library::Kind;
+use crate::library::operand::{Operand, Shape, batch_size};
+use crate::library::scalar::Factor;
 use crate::rocblas::Triangle;
 use crate::rocblas::call::Arg::{self, Count, Data, Flag, Size};
-use crate::rocblas::number::Kind;
-use crate::rocblas::operand::{Operand, Shape, batch_size};
-use crate::rocblas::scalar::Factor;
 use crate::rocblas::table::GEAM;
 use crate::{Pod, Result};
 use std::fmt;
@@ -60,7 +60,7 @@ impl Engine {
     }
 
     /// `to = factor * from`. A factor of 0 gives zeros, whatever `from` holds.
-    fn scale(&self, factor: f32, from: &Operand<'_>, to: &Operand<'_>) -> Result<()> {
+    fn scale(&self, factor: f64, from: &Operand<'_>, to: &Operand<'_>) -> Result<()> {
         if to.count == 0 || size(to) == 0 {
             return Ok(());
         }

@@ -7,8 +7,8 @@ use super::stage::{Staged, given};
 use super::table::{GESDD, GESVD, GESVDJ};
 use super::{Float, MatrixIn, MatrixOut, Method, Solver, VectorOut};
 use crate::Result;
+use crate::library::operand::Operand;
 use crate::rocblas::call::Arg::{self, Count, Data, Flag, Nothing, Packed, Size};
-use crate::rocblas::operand::Operand;
 use crate::sys::rocsolver::*;
 
 impl Solver {

@@ -6,9 +6,9 @@ use super::stage::block;
 use super::table::{GELS, GESV, GETRF, GETRI, POSV};
 use super::{ColumnsIn, ColumnsOut, Float, MatrixIn, MatrixOut, Solver, Triangle};
 use crate::Result;
+use crate::library::Kind;
+use crate::library::operand::Operand;
 use crate::rocblas::call::Arg::{self, Count, Data, Flag, Packed, Size};
-use crate::rocblas::number::Kind;
-use crate::rocblas::operand::Operand;
 use crate::sys::rocblas::rocblas_operation_none;
 
 impl Solver {

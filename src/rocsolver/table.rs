@@ -1,23 +1,14 @@
 //! rocSOLVER's functions, in the tables that `rocblas::table` describes.
 
-use crate::rocblas::table::{Parameter, tables};
+use crate::rocblas::table::tables;
 
 // `tables!` looks for the functions in the parent of the module that it is used in.
 use crate::sys::rocsolver as api;
 pub(super) use rows::*;
 
-/// A tolerance travels as the bits of an `f32`.
-impl Parameter for f32 {
-    fn from_word(word: *const ()) -> Self {
-        Self::from_bits(word.addr() as u32)
-    }
-}
-
-impl Parameter for f64 {
-    fn from_word(word: *const ()) -> Self {
-        f32::from_word(word).into()
-    }
-}
+/// rocSOLVER does not look at whether its launches succeed. Pivots that were never written would
+/// lead a later call astray.
+const CHECKS_LAUNCHES: bool = false;
 
 mod rows {
     use super::tables;

@@ -39,9 +39,9 @@ impl Properties {
         // symbol would fill an older one.
         unsafe { call!(hipGetDevicePropertiesR0600(&mut *raw, ordinal))? };
         let target = text(&raw.gcnArchName);
-        let target = target.parse().map_err(|error| {
+        let target = target.parse().map_err(|error: rocmkit_object::Error| {
             let message = format_args!("GPU {ordinal} reports the target {target:?}: {error}");
-            Error::new(ErrorKind::Unsupported, message)
+            Error::new(ErrorKind::Unsupported, message).with_source(error)
         })?;
         Ok(Self {
             name: text(&raw.name),

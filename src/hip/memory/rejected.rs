@@ -4,8 +4,11 @@ use crate::Error;
 use std::fmt;
 
 /// A failure, with the buffer `B` that the call was given, so that its contents are not lost. `?`
-/// turns it into an [`Error`].
+/// turns it into an [`Error`]. It prints as that error does, which is also its `source`.
+#[derive(thiserror::Error)]
+#[error("{error}")]
 pub struct Rejected<B> {
+    #[source]
     error: Error,
     buffer: B,
 }
@@ -32,16 +35,8 @@ impl<B> From<Rejected<B>> for Error {
     }
 }
 
-impl<B> fmt::Display for Rejected<B> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(&self.error, f)
-    }
-}
-
 impl<B> fmt::Debug for Rejected<B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(&self.error, f)
     }
 }
-
-impl<B> std::error::Error for Rejected<B> {}

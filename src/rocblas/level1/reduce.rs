@@ -1,8 +1,8 @@
 //! Dot products, norms and extremes.
 
+use crate::library::Kind;
+use crate::library::operand::{Operand, checked};
 use crate::rocblas::call::Arg::{Count, Data, Ex, Results, Size, Type};
-use crate::rocblas::number::Kind;
-use crate::rocblas::operand::{Operand, checked};
 use crate::rocblas::table::{self, Routine, row};
 use crate::rocblas::{Blas, Dot, Element, Float, Index, IndexWidth, Number, VectorIn, VectorOut};
 use crate::util::{end_example, example};
@@ -257,12 +257,12 @@ impl Blas {
 
     /// The result goes through device memory, so rocBLAS is never given a host pointer to write.
     fn fetch<T: Number>(&self, work: impl FnOnce(SliceMut<'_, T>) -> Result<()>) -> Result<T> {
-        (self.stream.refuse_capture("a result on the host"))
+        (self.stream().refuse_capture("a result on the host"))
             .map_err(|error| error.with_remedy("use the routine's `_into` form"))?;
-        let mut result = self.stream.alloc(1)?;
+        let mut result = self.stream().alloc(1)?;
         work(result.as_slice_mut())?;
         let mut value = [T::zeroed()];
-        self.stream.download_into(&result, &mut value)?;
+        self.stream().download_into(&result, &mut value)?;
         Ok(value[0])
     }
 

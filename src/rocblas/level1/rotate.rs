@@ -1,10 +1,10 @@
 //! Givens rotations, plain and modified.
 
 use crate::Result;
+use crate::library::Kind;
+use crate::library::operand::{Operand, checked};
+use crate::library::scalar::Factor;
 use crate::rocblas::call::Arg::{self, Cells, Count, Data, Ex, Size, Type};
-use crate::rocblas::number::Kind;
-use crate::rocblas::operand::{Operand, checked};
-use crate::rocblas::scalar::Factor;
 use crate::rocblas::table::{Routine, row};
 use crate::rocblas::{Blas, Element, Float, Real, Scalar, VectorIn, VectorOut};
 

@@ -1,8 +1,8 @@
 //! Scaling, adding and moving vectors.
 
+use crate::library::operand::{Operand, checked};
+use crate::library::scalar::Factor;
 use crate::rocblas::call::Arg::{self, Count, Data, Ex, Size, Type};
-use crate::rocblas::operand::{Operand, checked};
-use crate::rocblas::scalar::Factor;
 use crate::rocblas::table::{Routine, row};
 use crate::rocblas::{Blas, Element, Float, Scalar, VectorIn, VectorOut};
 use crate::util::{end_example, example};

@@ -2,10 +2,10 @@
 
 use super::Product;
 use crate::Result;
+use crate::library::Kind;
+use crate::library::operand::{Operand, Shape, checked};
 use crate::rocblas::call::Arg::{self, Count, Data, Flag, Size};
 use crate::rocblas::level3::gemm_row;
-use crate::rocblas::number::Kind;
-use crate::rocblas::operand::{Operand, Shape, checked};
 use crate::rocblas::table::{self, Routine, row};
 use crate::rocblas::{Band, Blas, Float, Gemv, MatrixIn, Number, Scalar, VectorIn, VectorOut};
 use crate::util::{end_example, example};

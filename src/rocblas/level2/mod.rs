@@ -10,9 +10,9 @@ mod triangular;
 
 use super::Blas;
 use super::call::Arg;
-use super::operand::Operand;
-use super::scalar::Factor;
 use crate::Result;
+use crate::library::operand::Operand;
+use crate::library::scalar::Factor;
 
 /// How a square matrix, of which one triangle counts, is stored.
 #[derive(Clone, Copy, PartialEq, Eq)]

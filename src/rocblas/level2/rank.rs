@@ -3,9 +3,9 @@
 use super::Storage;
 use crate::Result;
 use crate::error::ensure;
+use crate::library::operand::{Operand, checked};
+use crate::library::scalar::Factor;
 use crate::rocblas::call::Arg::{self, Count, Data, Flag, Size};
-use crate::rocblas::operand::{Operand, checked};
-use crate::rocblas::scalar::Factor;
 use crate::rocblas::table::{Routine, row};
 use crate::rocblas::{Blas, Float, MatrixOut, PackedMut, Real, Scalar, Triangle, VectorIn};
 

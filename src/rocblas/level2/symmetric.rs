@@ -2,8 +2,8 @@
 
 use super::{Product, Storage};
 use crate::Result;
+use crate::library::operand::{Operand, checked};
 use crate::rocblas::call::Arg::{self, Count, Data, Flag, Size};
-use crate::rocblas::operand::{Operand, checked};
 use crate::rocblas::table::{Routine, row};
 use crate::rocblas::{Blas, Float, MatrixIn, Packed, Real, Scalar, Triangle, VectorIn, VectorOut};
 

@@ -2,8 +2,8 @@
 
 use super::Storage;
 use crate::Result;
+use crate::library::operand::{Operand, checked};
 use crate::rocblas::call::Arg::{Count, Data, Flag, Size};
-use crate::rocblas::operand::{Operand, checked};
 use crate::rocblas::table::{Routine, row};
 use crate::rocblas::{Blas, Diagonal, Float, MatrixIn, Packed, Triangle, VectorOut};
 

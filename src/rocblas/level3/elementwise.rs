@@ -2,9 +2,9 @@
 
 use super::as_stored;
 use crate::Result;
+use crate::library::operand::{Operand, checked};
+use crate::library::scalar::Factor;
 use crate::rocblas::call::Arg::{self, Count, Data, Flag, Size};
-use crate::rocblas::operand::{Operand, checked};
-use crate::rocblas::scalar::Factor;
 use crate::rocblas::table::{Routine, row};
 use crate::rocblas::{Blas, Float, MatrixIn, MatrixOut, Scalar, Side, VectorIn};
 use crate::sys::rocblas::rocblas_operation_none;

@@ -2,10 +2,10 @@
 
 use super::{as_stored, summing};
 use crate::error::ensure;
+use crate::library::Kind;
+use crate::library::operand::{Operand, checked};
+use crate::library::scalar::Factor;
 use crate::rocblas::call::Arg::{self, Count, Data, Ex, Flag, Size, Type};
-use crate::rocblas::number::Kind;
-use crate::rocblas::operand::{Operand, checked};
-use crate::rocblas::scalar::Factor;
 use crate::rocblas::table::{self, Routine, row};
 use crate::rocblas::{Blas, Float, Gemm, MatrixIn, MatrixOut, MinPlus, Number, Scalar, Triangle};
 use crate::sys::rocblas::{

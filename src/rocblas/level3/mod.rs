@@ -11,10 +11,10 @@ mod triangular;
 pub(super) use general::gemm_row;
 
 use super::Blas;
-use super::operand::Operand;
-use super::scalar::Factor;
 use super::table::Routine;
 use crate::Result;
+use crate::library::operand::Operand;
+use crate::library::scalar::Factor;
 
 /// `input` as it stands in the equation for what is stored of `result`.
 fn as_stored<'a>(input: Operand<'a>, result: &Operand<'_>) -> Operand<'a> {
@@ -32,7 +32,7 @@ impl Blas {
     fn fetchable(&self, factor: &Factor<'_>) -> Result<()> {
         if factor.is_on_device() {
             (self
-                .stream
+                .stream()
                 .refuse_capture("a matrix product with a scalar on the device"))
             .map_err(|error| error.with_remedy("pass `alpha` and `beta` as numbers"))?;
         }

@@ -2,9 +2,9 @@
 
 use super::summing;
 use crate::Result;
+use crate::library::operand::{Operand, checked};
+use crate::library::scalar::Factor;
 use crate::rocblas::call::Arg::{self, Count, Data, Ex, Flag, Size, Type};
-use crate::rocblas::operand::{Operand, checked};
-use crate::rocblas::scalar::Factor;
 use crate::rocblas::table::{Routine, row};
 use crate::rocblas::{Blas, Float, MatrixIn, MatrixOut, Number, Scalar, Side, Syrk, Triangle};
 

@@ -3,9 +3,9 @@
 use super::as_stored;
 use crate::Result;
 use crate::error::ensure;
+use crate::library::operand::{Operand, checked};
+use crate::library::scalar::Factor;
 use crate::rocblas::call::Arg::{self, Count, Data, Flag, Size};
-use crate::rocblas::operand::{Operand, checked};
-use crate::rocblas::scalar::Factor;
 use crate::rocblas::table::{Routine, row};
 use crate::rocblas::{Blas, Diagonal, Float, MatrixIn, MatrixOut, Scalar, Side, Triangle};
 
@@ -240,7 +240,7 @@ impl Blas {
     fn fetchable_pointers(&self, a: &Operand, b: &Operand) -> Result<()> {
         if a.is_list() || b.is_list() {
             (self
-                .stream
+                .stream()
                 .refuse_capture("trsm or trtri over separate views"))
             .map_err(|error| error.with_remedy("use a strided batch"))?;
         }

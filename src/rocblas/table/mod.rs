@@ -9,11 +9,14 @@ mod extended;
 mod level1;
 mod level2;
 mod level3;
+mod word;
 
-pub(crate) use {extended::*, level1::*, level2::*, level3::*};
+pub(crate) use {extended::*, level1::*, level2::*, level3::*, word::*};
 
 use crate::Result;
 use crate::sys::rocblas::{self as api, rocblas_handle, rocblas_status};
+
+const CHECKS_LAUNCHES: bool = true;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Form {
@@ -50,6 +53,8 @@ impl Routine {
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
     pub name: &'static str,
+    /// Whether it fails when HIP refuses one of its launches.
+    pub checks_launches: bool,
     pub call: unsafe fn(rocblas_handle, &[Word]) -> Result<rocblas_status>,
 }
 
@@ -60,69 +65,8 @@ impl Entry {
     }
 }
 
-/// An argument: a pointer, or an integer that is known to fit its parameter.
-#[derive(Clone, Copy)]
-pub(crate) struct Word(*const ());
-
-impl Word {
-    pub fn integer(value: usize) -> Self {
-        Self(std::ptr::without_provenance(value))
-    }
-
-    pub fn pointer<T>(pointer: *const T) -> Self {
-        Self(pointer.cast())
-    }
-}
-
-/// The arguments that are still to be passed.
-pub(crate) struct Rest<'a>(std::slice::Iter<'a, Word>);
-
-impl<'a> Rest<'a> {
-    pub fn new(words: &'a [Word], parameters: &[&str]) -> Self {
-        assert_eq!(
-            words.len(),
-            parameters.len(),
-            "a routine's arguments differ from its table's"
-        );
-        Self(words.iter())
-    }
-
-    pub fn next<P: Parameter>(&mut self) -> P {
-        P::from_word(self.0.next().map_or(std::ptr::null(), |word| word.0))
-    }
-}
-
-pub(crate) trait Parameter {
-    fn from_word(word: *const ()) -> Self;
-}
-
-macro_rules! integers {
-    ($($type:ty),*) => {$(
-        impl Parameter for $type {
-            #[inline]
-            fn from_word(word: *const ()) -> Self {
-                word.addr() as Self
-            }
-        }
-    )*};
-}
-
-integers!(i32, u32, i64);
-
-impl<T> Parameter for *const T {
-    fn from_word(word: *const ()) -> Self {
-        word.cast()
-    }
-}
-
-impl<T> Parameter for *mut T {
-    fn from_word(word: *const ()) -> Self {
-        word.cast_mut().cast()
-    }
-}
-
 /// `NAME(parameters)(what a strided batch adds) { [row] ... }`. The functions are those of the
-/// parent module's `api`.
+/// parent module's `api`, and that module has a `CHECKS_LAUNCHES` for their [`Entry`]s.
 macro_rules! tables {
     ($($(#[$doc:meta])* $name:ident $parameters:tt $strides:tt { $($row:tt)* })*) => {$(
         $(#[$doc])*
@@ -144,8 +88,10 @@ macro_rules! tables {
     (@entry $function:ident $($p:ident)*) => {
         Some($crate::rocblas::table::Entry {
             name: stringify!($function),
+            checks_launches: super::CHECKS_LAUNCHES,
             call: |handle, words| {
-                let mut rest = $crate::rocblas::table::Rest::new(words, &[$(stringify!($p)),*]);
+                let parameters = &[$(stringify!($p)),*];
+                let mut rest = $crate::rocblas::table::Rest::new(stringify!($function), words, parameters);
                 // SAFETY: `Entry::call` is unsafe, and its caller answers for the arguments.
                 unsafe { super::api::$function(handle, $(tables!(@next rest $p)),*) }
             },

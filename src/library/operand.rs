@@ -1,16 +1,45 @@
-//! A checked view with its element type erased, so that each routine is compiled once.
+//! Checked views with their element type erased, so that each routine is compiled once.
 
-use super::number::{Kind, Number};
+use super::{Kind, Typed};
 use crate::error::{ensure, invalid};
 use crate::hip::usage::{Access, Mode};
 use crate::hip::{Buffer, MatrixLayout, Order, VectorLayout};
-use crate::sys::rocblas::*;
 use crate::util::Handle;
-use crate::{Result, Stream};
+use crate::{Pod, Result, Slice, SliceMut, Stream};
+use std::ffi::c_void;
 use std::fmt;
 use std::sync::Arc;
 
-/// The layout of one matrix as rocBLAS sees it: `outer` columns of `inner` elements, `ld` apart.
+/// A slice of any element type.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span<'a> {
+    pub start: *mut c_void,
+    /// In elements.
+    pub len: usize,
+    pub access: Access<'a>,
+}
+
+impl<'a> Span<'a> {
+    pub fn read<T: Pod>(slice: impl Into<Slice<'a, T>>) -> Self {
+        let slice = slice.into();
+        Self {
+            start: slice.as_raw().cast_mut().cast(),
+            len: slice.len(),
+            access: slice.access(),
+        }
+    }
+
+    pub fn write<T: Pod>(slice: impl Into<SliceMut<'a, T>>) -> Self {
+        let slice = slice.into();
+        Self {
+            start: slice.as_raw().cast(),
+            len: slice.len(),
+            access: slice.access(),
+        }
+    }
+}
+
+/// The layout of one matrix as BLAS sees it: `outer` columns of `inner` elements, `ld` apart.
 /// A vector is a single row, so `ld` is its increment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
@@ -52,6 +81,8 @@ impl Shape {
     }
 }
 
+/// A matrix or a vector of any element type, or a batch of them.
+///
 /// Every element that its fields describe lies within a view that it borrows, or memory that it
 /// owns. If it is `written`, that view is mutable.
 #[derive(Clone, Debug)]
@@ -76,7 +107,7 @@ enum Memory<'a> {
     View(Member<'a>),
     /// Never of one member.
     List(Arc<[Member<'a>]>),
-    /// A list whose members are batches, or differ in layout. It never reaches rocBLAS.
+    /// A list whose members are batches, or differ in layout. It never reaches a library.
     Ragged,
     Temporary(Arc<Buffer<u8>>),
 }
@@ -113,7 +144,7 @@ impl<'a> Operand<'a> {
     }
 
     /// The three arguments are those of one view.
-    pub fn vector<T: Number>(start: *const T, access: Access<'a>, layout: VectorLayout) -> Self {
+    pub fn vector<T: Typed>(start: *const T, access: Access<'a>, layout: VectorLayout) -> Self {
         let member = (Handle(start.cast_mut().cast()), access);
         let shape = Shape::vector(layout.len(), layout.stride());
         Self::view(
@@ -126,7 +157,7 @@ impl<'a> Operand<'a> {
     }
 
     /// The three arguments are those of one view.
-    pub fn matrix<T: Number>(start: *const T, access: Access<'a>, layout: MatrixLayout) -> Self {
+    pub fn matrix<T: Typed>(start: *const T, access: Access<'a>, layout: MatrixLayout) -> Self {
         let member = (Handle(start.cast_mut().cast()), access);
         let row_major = layout.order() == Order::RowMajor;
         let stored = if row_major { layout.t() } else { layout };
@@ -187,7 +218,6 @@ impl<'a> Operand<'a> {
     }
 
     /// The memory that it owns, if it is no view.
-    #[cfg(feature = "rocsolver")]
     pub fn memory(&self) -> Option<&Buffer<u8>> {
         match &self.memory {
             Memory::Temporary(buffer) => Some(buffer),
@@ -241,20 +271,6 @@ impl<'a> Operand<'a> {
     /// Whether the elements of a vector are neighbours.
     pub fn is_contiguous(&self) -> bool {
         self.shape.ld == 1
-    }
-
-    /// Whether it is conjugated and not transposed, the one form that BLAS has no flag for.
-    pub fn lacks_operation(&self) -> bool {
-        self.conjugate && !self.row_major()
-    }
-
-    /// What makes the operand from what is stored, apart from any conjugation that it lacks.
-    pub fn operation(&self) -> rocblas_operation {
-        match (self.row_major(), self.conjugate) {
-            (false, _) => rocblas_operation_none,
-            (true, false) => rocblas_operation_transpose,
-            (true, true) => rocblas_operation_conjugate_transpose,
-        }
     }
 
     /// Whether only a table of pointers can describe the members. That includes matrices that lie
@@ -351,7 +367,7 @@ pub(crate) fn batch_size(
 /// [`batch_size`], returning from the calling function if there is nothing to do.
 macro_rules! checked {
     ($rule:expr, $fits:expr, [$($operand:ident),*]) => {
-        match $crate::rocblas::operand::batch_size(
+        match $crate::library::operand::batch_size(
             $rule,
             $fits,
             &[$((stringify!($operand), &$operand)),*],

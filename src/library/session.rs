@@ -1,0 +1,304 @@
+//! The one path by which work reaches a library's handle.
+//!
+//! A call takes these steps, in this order.
+//!
+//! 1. It is refused if it comes from a host callback. This is before any lock, because the thread
+//!    that holds the lock may be waiting for that very callback.
+//! 2. It becomes one unit over its memory, so that no graph launch lands between its kernels.
+//! 3. It locks the handle, which is not safe for threads.
+//! 4. In a capture, it gives the handle the capture's stream, and a workspace that belongs to the
+//!    graph. So a graph, which any thread may launch at any time, shares no scratch memory with
+//!    other calls. The handle gets its own stream and workspace back before the lock is released.
+//! 5. It clears HIP's last error, which stays set until it is read.
+
+use super::Tracked;
+use super::status::forget_last_error;
+use crate::hip::gpu::Current;
+use crate::hip::{Access, capture};
+use crate::sys::hip::hipStream_t;
+use crate::util::lock;
+use crate::{Buffer, Error, ErrorKind, Result, Stream};
+use std::ffi::c_void;
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+/// A C library's handle, as a [`Session`] needs to know it.
+pub trait Handle: Send + Sync + 'static {
+    /// Whether the handle's work may write device memory that the handle itself owns. If so, that
+    /// work never overlaps the launch of a graph that captured the handle.
+    const OWNS_DEVICE_MEMORY: bool = true;
+
+    /// Sends the handle's later work to `stream`.
+    ///
+    /// # Safety
+    /// No other thread uses the handle, and the stream is alive whenever the handle is given work.
+    unsafe fn set_stream(&self, stream: hipStream_t) -> Result<()>;
+
+    /// Gives the handle scratch memory for its later work. Only a session that is given a
+    /// [workspace](Session::set_workspace_size) calls this, and by default it is an error.
+    ///
+    /// # Safety
+    /// No other thread uses the handle, and the device memory outlives the work that uses it.
+    unsafe fn set_workspace(&self, _start: *mut c_void, _bytes: usize) -> Result<()> {
+        let message = "this library's handle takes no workspace";
+        Err(Error::new(ErrorKind::Unsupported, message))
+    }
+}
+
+/// A library's [`Handle`] on one stream, with any state `S` that is to be locked along with it.
+///
+/// Threads may share it, and clones are the same session. The handle is dropped once its work is
+/// done and every graph that captured it is gone.
+pub struct Session<H, S = ()>(Arc<Shared<H, S>>);
+
+struct Shared<H, S> {
+    handle: Tracked<H>,
+    guarded: Mutex<Guarded<S>>,
+    /// The length of the workspace, which a host callback may ask for and so must need no lock.
+    workspace_size: AtomicUsize,
+    stream: Stream,
+}
+
+#[derive(Default)]
+struct Guarded<S> {
+    state: S,
+    /// For work that is not captured.
+    workspace: Option<Buffer<u8>>,
+    /// Whether the handle is known to have the session's own stream and workspace.
+    is_bound: bool,
+}
+
+impl<H: Handle, S: Default> Session<H, S> {
+    /// Makes a handle with `create`, which runs with the stream's device current, and may run again
+    /// if the device is out of memory. During a capture this fails, and the error names `what`.
+    pub fn new(stream: &Stream, what: &str, mut create: impl FnMut() -> Result<H>) -> Result<Self> {
+        stream.refuse_capture(what)?;
+        let device = stream.device();
+        let _current = device.gpu().enter()?;
+        forget_last_error();
+        let session = Self(Arc::new(Shared {
+            handle: Tracked::new(device, create()?),
+            guarded: Mutex::default(),
+            workspace_size: AtomicUsize::new(0),
+            stream: stream.clone(),
+        }));
+        session.lock([])?;
+        Ok(session)
+    }
+}
+
+impl<H: Handle, S> Session<H, S> {
+    /// The stream that the work goes to.
+    pub fn stream(&self) -> &Stream {
+        &self.0.stream
+    }
+
+    /// The handle, which is not locked. Give it to the C library only inside [`with`](Self::with)
+    /// or [`submit`](Self::submit).
+    pub fn handle(&self) -> &H {
+        &self.0.handle
+    }
+
+    /// Runs `calls` that enqueue nothing, with the handle locked and its device current. They must
+    /// not lock this or any other session.
+    pub fn with<R>(&self, calls: impl FnOnce(&H, &mut S) -> Result<R>) -> Result<R> {
+        calls(self.handle(), &mut *self.lock([])?)
+    }
+
+    /// Like [`with`](Self::with), for `work` that enqueues. It is ordered and captured as `accesses`
+    /// declare: see [`Stream::submit`]. In a host callback it fails without waiting for the lock.
+    pub fn submit<R>(
+        &self,
+        accesses: &[Access<'_>],
+        work: impl FnOnce(&H, &mut S) -> Result<R>,
+    ) -> Result<R> {
+        let accesses = accesses.iter().copied();
+        self.lock(accesses.clone())?.submit(accesses, work)
+    }
+
+    /// The size of the workspace in bytes: 0 until one is set.
+    pub fn workspace_size(&self) -> usize {
+        self.0.workspace_size.load(Relaxed)
+    }
+
+    /// Gives the handle a new workspace from the pool. Each graph that captures the handle from now
+    /// on gets another of this size, for itself.
+    pub fn set_workspace_size(&self, bytes: usize) -> Result<()> {
+        self.lock([])?.set_workspace_size(bytes)
+    }
+
+    /// Locks the handle for any number of submits, which are one unit over `accesses`.
+    pub(crate) fn lock<'a>(
+        &self,
+        accesses: impl IntoIterator<Item = Access<'a>>,
+    ) -> Result<Locked<'_, H, S>> {
+        let current = self.stream().device().gpu().enter()?;
+        let _ = accesses;
+        let mut locked = Locked {
+            guarded: lock(&self.0.guarded),
+            session: self,
+            _current: current,
+        };
+        locked.restore()?;
+        Ok(locked)
+    }
+
+    /// What work on the handle declares for it.
+    pub(crate) fn access(&self) -> Access<'_> {
+        if H::OWNS_DEVICE_MEMORY {
+            self.0.handle.exclusive()
+        } else {
+            self.0.handle.shared()
+        }
+    }
+}
+
+/// A session that this thread has to itself, with its device current. It derefs to the state.
+pub(crate) struct Locked<'s, H, S> {
+    guarded: MutexGuard<'s, Guarded<S>>,
+    session: &'s Session<H, S>,
+    _current: Current,
+}
+
+impl<H: Handle, S> Locked<'_, H, S> {
+    /// See [`Session::submit`]. The handle and the workspace are added to `accesses`.
+    pub fn submit<'a, R>(
+        &mut self,
+        accesses: impl Iterator<Item = Access<'a>> + Clone,
+        work: impl FnOnce(&H, &mut S) -> Result<R>,
+    ) -> Result<R> {
+        let (session, stream) = (self.session, self.session.stream());
+        let Guarded {
+            state,
+            workspace: own,
+            is_bound,
+        } = &mut *self.guarded;
+        let is_captured = stream.is_recording();
+        let temporary = own.as_ref().filter(|_| is_captured);
+        let temporary = temporary.map(|own| stream.alloc(own.len())).transpose()?;
+        let workspace = temporary.as_ref().or(own.as_ref());
+        let scratch = workspace.map(|memory| memory.as_slice().access().writing());
+        // The closure shortens the lifetime of each access to that of the two that follow.
+        #[expect(clippy::map_identity)]
+        let accesses = accesses.map(|access| access);
+        let accesses = accesses.chain([session.access()]).chain(scratch);
+        stream.submit_all(accesses, |raw| {
+            let mut binding = Binding { session, is_bound };
+            if is_captured {
+                *binding.is_bound = false;
+                binding.set(raw, workspace)?;
+            } else {
+                binding.restore(workspace)?;
+            }
+            forget_last_error();
+            let result = work(session.handle(), state);
+            let restored = binding.restore(own.as_ref());
+            result.and_then(|value| restored.map(|()| value))
+        })
+    }
+
+    pub fn set_workspace_size(&mut self, bytes: usize) -> Result<()> {
+        let workspace = self.session.stream().alloc::<u8>(bytes)?;
+        let start = workspace.as_raw().cast();
+        // SAFETY: the lock is held. The session keeps the memory, and each submit declares it.
+        unsafe { self.session.handle().set_workspace(start, bytes)? };
+        self.guarded.workspace = Some(workspace);
+        self.session.0.workspace_size.store(bytes, Relaxed);
+        Ok(())
+    }
+
+    fn restore(&mut self) -> Result<()> {
+        let Guarded {
+            workspace,
+            is_bound,
+            ..
+        } = &mut *self.guarded;
+        let session = self.session;
+        Binding { session, is_bound }.restore(workspace.as_ref())
+    }
+}
+
+/// The stream and workspace that a locked handle has.
+struct Binding<'l, H: Handle, S> {
+    session: &'l Session<H, S>,
+    is_bound: &'l mut bool,
+}
+
+impl<H: Handle, S> Binding<'_, H, S> {
+    fn set(&self, stream: hipStream_t, workspace: Option<&Buffer<u8>>) -> Result<()> {
+        let handle = self.session.handle();
+        // SAFETY: the lock is held. A stream or workspace other than the session's own is replaced
+        // before the handle is next used, since `is_bound` is false until then.
+        unsafe {
+            handle.set_stream(stream)?;
+            // rocBLAS, alone or inside another library, has queried the stream, and a busy one
+            // leaves "not ready" behind.
+            forget_last_error();
+            workspace.map_or(Ok(()), |memory| {
+                handle.set_workspace(memory.as_raw().cast(), memory.len())
+            })
+        }
+    }
+
+    /// Gives the handle the session's own stream and `workspace`, unless it has them.
+    fn restore(&mut self, workspace: Option<&Buffer<u8>>) -> Result<()> {
+        if !*self.is_bound {
+            self.set(self.session.stream().as_raw(), workspace)?;
+            *self.is_bound = true;
+        }
+        Ok(())
+    }
+}
+
+/// A capture's stream is destroyed when the capture ends, and a library may look at the stream that
+/// it has when given another. So not even an error or a panic may leave the handle with that one.
+impl<H: Handle, S> Drop for Binding<'_, H, S> {
+    fn drop(&mut self) {
+        if !*self.is_bound {
+            let _ = self.set(self.session.stream().as_raw(), None);
+        }
+    }
+}
+
+impl<H, S> Deref for Locked<'_, H, S> {
+    type Target = S;
+
+    fn deref(&self) -> &S {
+        &self.guarded.state
+    }
+}
+
+impl<H, S> DerefMut for Locked<'_, H, S> {
+    fn deref_mut(&mut self) -> &mut S {
+        &mut self.guarded.state
+    }
+}
+
+impl<H, S> Clone for Session<H, S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<H, S> fmt::Debug for Session<H, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Session(on {:?})", self.0.stream)
+    }
+}
+
+/// Runs `calls` that wait for the whole device or use HIP's null stream, as the making of many
+/// plans does, with the stream's device current. In HIP they would spoil every capture in the
+/// process, so this waits until no thread captures. Call it before you lock a [`Session`].
+///
+/// # Errors
+/// [`ErrorKind::Capture`], naming `what`, if this thread is capturing.
+pub fn exclude_captures<R>(
+    stream: &Stream,
+    what: &str,
+    calls: impl FnOnce() -> Result<R>,
+) -> Result<R> {
+    stream.refuse_capture(what)?;
+    capture::exclude(what, || stream.device().with_current(calls))
+}
