@@ -1,5 +1,5 @@
-//! Two optional entry points through which a runtime that checks programs learns what HIP's API
-//! cannot tell it, and tells what a status cannot. AMD's runtime has neither.
+//! Optional entry points through which a runtime that checks programs learns what HIP's API
+//! cannot tell it, and tells what a status cannot. AMD's runtime has none.
 
 use super::{Library, loader};
 use crate::util::c_text;
@@ -13,6 +13,19 @@ pub(crate) fn mark_block() -> Option<MarkBlock> {
     let address = loader::resolve(Library::Hip, "rocmkitMarkBlock").ok()?;
     // SAFETY: a runtime that exports this name gives it this signature.
     Some(unsafe { transmute::<*mut c_void, MarkBlock>(address.as_ptr()) })
+}
+
+/// Says that work enqueued from now on may touch the first `live` of the `size` bytes at `start`,
+/// which lie in one allocation, and none of the rest. It replaces earlier marks of those bytes
+/// alone. Bytes keep their contents until they are marked with `live` 0. One access or copy must
+/// stay within the bytes of one mark.
+pub(crate) type MarkRange = unsafe extern "C" fn(start: *mut c_void, size: usize, live: usize);
+
+#[allow(dead_code, reason = "for a pool whose blocks share allocations")]
+pub(crate) fn mark_range() -> Option<MarkRange> {
+    let address = loader::resolve(Library::Hip, "rocmkitMarkRange").ok()?;
+    // SAFETY: a runtime that exports this name gives it this signature.
+    Some(unsafe { transmute::<*mut c_void, MarkRange>(address.as_ptr()) })
 }
 
 /// The runtime's account of the failure that it just returned on this thread.

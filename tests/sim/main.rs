@@ -17,4 +17,5 @@ mod ordering;
 mod random;
 #[cfg(target_os = "linux")]
 mod real_rocm;
+mod segments;
 mod variables;

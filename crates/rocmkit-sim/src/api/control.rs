@@ -36,6 +36,12 @@ pub(super) extern "C" fn rocmkitMarkBlock(base: Address, live: u64) {
     }
 }
 
+pub(super) extern "C" fn rocmkitMarkRange(start: Address, size: u64, live: u64) {
+    if let Err(failure) = guarded(|| Runtime::lock()?.mark_range(start, size, live)) {
+        report::print(&format!("rocmkitMarkRange: {}", failure.text));
+    }
+}
+
 pub(super) extern "C" fn rocmkitSimAddDevice(ordinal: Out<c_int>, memory: u64) -> Status {
     control(|| {
         ordinal.check()?;

@@ -109,8 +109,9 @@ macro_rules! __exports {
                 hipMemAdvise_v2 hipMemPrefetchAsync_v2 hipModuleGetFunctionCount hipStreamGetId
             ]
             "rocmkit_1" [
-                rocmkitLastFault rocmkitMarkBlock rocmkitSimAddDevice rocmkitSimCalls
-                rocmkitSimEndFailure rocmkitSimFail rocmkitSimKernels rocmkitSimSet rocmkitSimUsage
+                rocmkitLastFault rocmkitMarkBlock rocmkitMarkRange rocmkitSimAddDevice
+                rocmkitSimCalls rocmkitSimEndFailure rocmkitSimFail rocmkitSimKernels rocmkitSimSet
+                rocmkitSimUsage
             ]
         }
     };

@@ -1,9 +1,11 @@
 //! The host memory behind an allocation.
 
 use std::alloc::{self, Layout};
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use super::acquire;
+use super::tiling::{Tiling, outside, overlap};
 use crate::status::{Result, failure};
 
 /// What fresh memory holds, repeated. It is a NaN as f16, bf16, f32 and f64, and as an integer it
@@ -16,15 +18,13 @@ pub struct Backing {
     len: usize,
     /// `None` for memory that the program registered, and still owns.
     layout: Option<Layout>,
-    fresh: Mutex<Fresh>,
+    /// The generation in which each offset was last poisoned, or 0. Device memory is poisoned when
+    /// first used, so that an untouched workspace costs nothing.
+    poisoned: Mutex<Tiling<u64>>,
 }
 
-/// Device memory is poisoned when first used, so that an untouched workspace costs nothing.
-struct Fresh {
-    generation: u64,
-    /// The bytes from here on have not been used in this generation.
-    from: usize,
-}
+/// The last generation, after which bytes are never poisoned again.
+const FOR_GOOD: u64 = u64::MAX;
 
 // SAFETY: the pointer is to memory that belongs to no thread, and no reference to it is handed out.
 // Streams are ordered by the runtime's lock; unordered work is the race that gets reported.
@@ -42,7 +42,8 @@ impl Backing {
     /// land in the next allocation.
     pub fn host(len: u64) -> Result<Arc<Self>> {
         let backing = Self::allocate(len, 256, 4096)?;
-        backing.prepare(0, len);
+        // The host may write to it at any time, so a reuse leaves it as it is.
+        backing.prepare(0..len, FOR_GOOD);
         Ok(backing)
     }
 
@@ -55,7 +56,7 @@ impl Backing {
                 .start
                 .copy_from_nonoverlapping(bytes.as_ptr(), bytes.len())
         };
-        acquire(&backing.fresh).from = bytes.len();
+        *acquire(&backing.poisoned) = Tiling::new(0..bytes.len() as u64, FOR_GOOD);
         Ok(backing)
     }
 
@@ -65,15 +66,11 @@ impl Backing {
     ///
     /// `start` must stay valid for `len` bytes while any work uses it.
     pub unsafe fn borrowed(start: *mut u8, len: usize) -> Arc<Self> {
-        let fresh = Mutex::new(Fresh {
-            generation: u64::MAX,
-            from: len,
-        });
         Arc::new(Self {
             start,
             len,
             layout: None,
-            fresh,
+            poisoned: Mutex::new(Tiling::new(0..len as u64, FOR_GOOD)),
         })
     }
 
@@ -87,15 +84,11 @@ impl Backing {
         if start.is_null() {
             return Err(full());
         }
-        let fresh = Mutex::new(Fresh {
-            generation: 0,
-            from: 0,
-        });
         Ok(Arc::new(Self {
             start,
             len,
             layout: Some(layout),
-            fresh,
+            poisoned: Mutex::new(Tiling::new(0..len as u64, 0)),
         }))
     }
 
@@ -103,26 +96,45 @@ impl Backing {
         self.start
     }
 
-    /// Makes the first `len` bytes ready for use. A new generation starts with all of them fresh.
-    pub fn prepare(&self, generation: u64, len: u64) {
-        let mut fresh = acquire(&self.fresh);
-        if generation > fresh.generation {
-            *fresh = Fresh {
-                generation,
-                from: 0,
-            };
+    /// Makes the bytes at these offsets ready for use: poisons those of an older generation.
+    pub fn prepare(&self, offsets: Range<u64>, generation: u64) {
+        let mut poisoned = acquire(&self.poisoned);
+        let ready =
+            |(part, last): (Range<u64>, &u64)| offsets.end <= part.end && *last >= generation;
+        if poisoned.at(offsets.start).is_some_and(ready) {
+            return;
         }
-        let end = self.len.min(len as usize);
-        while fresh.from < end {
-            let source = &POISON[fresh.from % 2..];
-            let count = source.len().min(end - fresh.from);
-            // SAFETY: the `count` bytes at `fresh.from` end at or before `self.len`.
+        let mut parts: Vec<(Range<u64>, u64)> = Vec::new();
+        for (part, last) in poisoned.take(&offsets) {
+            outside(&part, &offsets).for_each(|side| poisoned.put(side, last));
+            let Some(inside) = overlap(&part, &offsets) else {
+                continue;
+            };
+            if last < generation {
+                self.poison(inside.start as usize, inside.end as usize);
+            }
+            match parts.last_mut() {
+                Some((before, age)) if *age == last.max(generation) => before.end = inside.end,
+                _ => parts.push((inside, last.max(generation))),
+            }
+        }
+        for (part, age) in parts {
+            poisoned.put(part, age);
+        }
+    }
+
+    fn poison(&self, mut from: usize, end: usize) {
+        let end = end.min(self.len);
+        while from < end {
+            let source = &POISON[from % 2..];
+            let count = source.len().min(end - from);
+            // SAFETY: the `count` bytes at `from` end at or before `self.len`.
             unsafe {
                 self.start
-                    .add(fresh.from)
+                    .add(from)
                     .copy_from_nonoverlapping(source.as_ptr(), count)
             };
-            fresh.from += count;
+            from += count;
         }
     }
 }

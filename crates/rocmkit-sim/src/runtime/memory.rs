@@ -9,7 +9,8 @@ use std::ffi::c_int;
 use std::ops::Range;
 use std::sync::{Arc, Weak};
 
-use super::races::History;
+use super::marks::{Marks, Use};
+use super::races::Histories;
 use super::{Backing, Handle, State};
 use crate::status::{Result, ensure, failure};
 
@@ -67,16 +68,6 @@ pub struct Physical {
     pub references: u64,
 }
 
-/// What a pool said about one of its blocks.
-#[derive(Clone, Copy)]
-pub struct Mark {
-    /// It holds for work with a later ticket.
-    ticket: u64,
-    pub live: u64,
-    /// Rises each time that the block is handed out again.
-    pub generation: u64,
-}
-
 pub struct Allocation {
     pub base: u64,
     pub size: u64,
@@ -97,8 +88,8 @@ pub struct Allocation {
     pub in_graph: bool,
     /// For managed memory: ranges, with an attribute and its value, oldest first.
     pub advice: Vec<(Range<u64>, (u32, c_int), c_int)>,
-    pub(super) history: History,
-    marks: Vec<Mark>,
+    pub(super) history: Histories,
+    pub(super) marks: Marks,
 }
 
 impl Allocation {
@@ -117,23 +108,13 @@ impl Allocation {
             owner: Weak::new(),
             in_graph: false,
             advice: Vec::new(),
-            history: History::default(),
-            marks: Vec::new(),
+            history: Histories::new(base..base + size),
+            marks: Marks::new(base..base + size),
         }
     }
 
     pub fn end(&self) -> u64 {
         self.base + self.size
-    }
-
-    /// The bound for work with this ticket.
-    pub fn mark_at(&self, ticket: u64) -> Mark {
-        let earlier = &self.marks[..self.marks.partition_point(|mark| mark.ticket < ticket)];
-        earlier.last().copied().unwrap_or(Mark {
-            ticket: 0,
-            live: self.size,
-            generation: 0,
-        })
     }
 
     pub fn describe(&self) -> String {
@@ -321,15 +302,12 @@ impl AddressSpace {
                 address - block.base,
                 block.describe()
             );
-            return match block.mark_at(ticket).live {
+            return match block.marks.explain(address, ticket) {
                 _ if block.dormant => {
                     format!("{place}, which is not allocated at this point of the stream")
                 }
-                0 => format!("{place}, which was given back to its pool: a use after free"),
-                live if live < block.size => {
-                    format!("{place}, a pool's block that holds a {live}-byte buffer")
-                }
-                _ => place,
+                Some(text) => format!("{address:#x} is {text}, in {}", block.describe()),
+                None => place,
             };
         }
         if let Some((range, kind)) = self
@@ -406,29 +384,42 @@ impl State {
 
     /// From now on, new work may touch only the first `live` bytes of the allocation at `base`.
     pub fn mark_block(&mut self, base: u64, live: u64) -> Result {
+        let block = (self.memory.find(base))
+            .filter(|block| block.base == base && live <= block.size)
+            .ok_or_else(|| {
+                failure!(
+                    INVALID_VALUE,
+                    "no allocation of {live} bytes or more starts at {base:#x}"
+                )
+            })?;
+        let (size, piece) = (block.size, block.marks.at(base, u64::MAX));
+        if piece.is_some_and(|(_, piece)| piece.used == Use::Unmarked) {
+            // The allocation has been one buffer until now, and reports should say so.
+            self.mark_range(base, size, size)?;
+        }
+        self.mark_range(base, size, live)
+    }
+
+    /// From now on, new work may touch only the first `live` of the `size` bytes at `start`.
+    pub fn mark_range(&mut self, start: u64, size: u64, live: u64) -> Result {
+        ensure!(
+            live <= size,
+            INVALID_VALUE,
+            "{live} live bytes do not fit a range of {size}"
+        );
+        if size == 0 {
+            return Ok(());
+        }
         let (oldest, ticket) = (self.oldest_queued().map(|op| op.ticket), self.next_ticket());
-        let block = self
-            .memory
-            .find_mut(base)
-            .filter(|block| block.base == base && live <= block.size);
-        let block = block.ok_or_else(|| {
-            failure!(
-                INVALID_VALUE,
-                "no allocation of {live} bytes or more starts at {base:#x}"
-            )
-        })?;
-        let last = block.mark_at(ticket);
-        // The host may write to memory that it can see at any time, so that is left as it is.
-        let reused = last.live == 0 && !block.kind.is_host_visible();
-        block.marks.push(Mark {
-            ticket,
-            live,
-            generation: last.generation + u64::from(reused),
-        });
-        let unused = block
-            .marks
-            .partition_point(|mark| mark.ticket < oldest.unwrap_or(u64::MAX));
-        block.marks.drain(..unused.saturating_sub(1));
+        let block = (self.memory.find_mut(start))
+            .filter(|block| size <= block.end() - start)
+            .ok_or_else(|| {
+                failure!(
+                    INVALID_VALUE,
+                    "no allocation holds the {size} bytes at {start:#x}"
+                )
+            })?;
+        block.marks.set(start..start + size, live, ticket, oldest);
         Ok(())
     }
 }

@@ -10,6 +10,7 @@ mod device;
 mod graph;
 mod image;
 mod launch;
+mod marks;
 mod memory;
 mod module;
 mod races;
@@ -17,6 +18,7 @@ mod schedule;
 mod signal;
 mod stream;
 mod task;
+mod tiling;
 mod transfer;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use super::Handle;
 use super::clock::{Clock, Epoch};
+use super::tiling::{Tiling, outside, overlap};
 
-/// How many records an allocation keeps before old ones are merged.
+/// How many records a history keeps before old ones are merged.
 const MAX_RECORDS: usize = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +24,7 @@ impl Mode {
     }
 }
 
-/// What one task did to one allocation.
+/// What one task did to one allocation, or to one buffer inside it.
 #[derive(Clone, Debug)]
 pub struct Record {
     pub epoch: Epoch,
@@ -47,16 +48,57 @@ impl fmt::Display for Record {
     }
 }
 
+/// The histories of an allocation: one for each of a pool's buffers, so that a busy buffer does not
+/// crowd out what is known of its neighbours. A buffer inherits the records of the bytes that it
+/// takes over, so a reuse that nothing orders is a race like any other.
+pub struct Histories(Tiling<History>);
+
+impl Histories {
+    pub fn new(whole: Range<u64>) -> Self {
+        Self(Tiling::new(whole, History::default()))
+    }
+
+    /// Adds `new` to the history of `span`, which holds all its bytes. If it conflicts with an earlier
+    /// access that `clock` has not seen, gives the two in words, and bytes that both touch.
+    /// `settled` is what all work still to run is ordered after.
+    pub fn add(
+        &mut self,
+        span: Range<u64>,
+        new: Record,
+        clock: &Clock,
+        settled: &Clock,
+    ) -> Option<([String; 2], Range<u64>)> {
+        let max_ranges = ((span.end - span.start) / 4096).max(1024) as usize;
+        let (mut merged, mut conflict) = (History::default(), None);
+        for (part, mut history) in self.0.take(&span) {
+            conflict = conflict.or_else(|| {
+                let (earlier, bytes) = history.conflict(&new, clock)?;
+                Some(([new.to_string(), earlier.to_string()], bytes))
+            });
+            for side in outside(&part, &span) {
+                self.0.put(side.clone(), history.within(&side));
+            }
+            if part.start < span.start || span.end < part.end {
+                history = history.within(&span);
+            }
+            merged.absorb(history, max_ranges);
+        }
+        merged.add(new, settled, max_ranges);
+        self.0.put(span, merged);
+        conflict
+    }
+}
+
 /// The accesses that later work may still be unordered with, oldest first.
 ///
 /// Its size is bounded. Whatever it gives up can hide a race, and never invents one.
 #[derive(Default)]
-pub struct History(Vec<Record>);
+struct History(Vec<Record>);
 
 impl History {
     /// An earlier access that conflicts with `new` and that `clock` has not seen, and bytes that
     /// both touch.
-    pub fn conflict(&self, new: &Record, clock: &Clock) -> Option<(&Record, Range<u64>)> {
+    fn conflict(&self, new: &Record, clock: &Clock) -> Option<(&Record, Range<u64>)> {
         let unordered =
             |old: &&Record| old.mode.conflicts_with(new.mode) && !clock.has_seen(old.epoch);
         self.0
@@ -65,9 +107,35 @@ impl History {
             .find_map(|old| Some((old, first_overlap(&old.ranges, &new.ranges)?)))
     }
 
-    /// Remembers `new`. `settled` is what all work still to run is ordered after.
-    pub fn add(&mut self, mut new: Record, settled: &Clock, allocation_size: u64) {
-        let max_ranges = (allocation_size / 4096).max(1024) as usize;
+    /// What the history says of these bytes.
+    fn within(&self, range: &Range<u64>) -> Self {
+        let clipped = |record: &Record| {
+            let ranges = record.ranges.iter().filter_map(|old| overlap(old, range));
+            let record = Record {
+                ranges: ranges.collect(),
+                task: record.task.clone(),
+                ..*record
+            };
+            (!record.ranges.is_empty()).then_some(record)
+        };
+        Self(self.0.iter().filter_map(clipped).collect())
+    }
+
+    /// Takes over the history of other bytes.
+    fn absorb(&mut self, other: Self, max_ranges: usize) {
+        if self.0.is_empty() {
+            *self = other;
+            return;
+        }
+        self.0.extend(other.0);
+        // Merging needs each stream's records in their order.
+        self.0.sort_by_key(|record| record.epoch.count);
+        for _ in MAX_RECORDS..self.0.len() {
+            self.merge_oldest(max_ranges);
+        }
+    }
+
+    fn add(&mut self, mut new: Record, settled: &Clock, max_ranges: usize) {
         new.ranges.truncate(max_ranges);
         new.ranges.shrink_to_fit();
         self.0.retain_mut(|old| {

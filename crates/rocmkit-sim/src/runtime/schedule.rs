@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::clock::{Clock, Epoch};
+use super::marks::{self, Use};
 use super::races::Record;
 use super::stream::Step;
 use super::task::{Context, Effects};
@@ -353,7 +354,7 @@ impl State {
                 mode,
                 ranges,
             };
-            let race = self.remember(record, &clock, &settled);
+            let race = self.remember(record, op.ticket, &clock, &settled);
             failure = failure.or(race);
         }
         if let Task::Free(base) = *task {
@@ -369,19 +370,31 @@ impl State {
     }
 
     /// Adds an access to its allocation's history, and reports a race with an earlier one.
-    fn remember(&mut self, record: Record, clock: &Clock, settled: &Clock) -> Option<Failure> {
-        let block = self.memory.find_mut(record.ranges.first()?.start)?;
-        let race = block.history.conflict(&record, clock).map(|(earlier, bytes)| {
-            failure!(
-                LAUNCH_FAILURE,
-                "a race between two streams: {record} bytes {}..{} of {}, and {earlier} them, with no event or wait to order the two",
-                bytes.start - block.base,
-                bytes.end - block.base,
-                block.describe()
-            )
-        });
-        block.history.add(record, settled, block.size);
-        race
+    fn remember(
+        &mut self,
+        record: Record,
+        ticket: u64,
+        clock: &Clock,
+        settled: &Clock,
+    ) -> Option<Failure> {
+        let (start, end) = (record.ranges.first()?.start, record.ranges.last()?.end);
+        let block = self.memory.find_mut(start)?;
+        let (range, piece) = block.marks.at(start, ticket)?;
+        let span = range.start..range.end.max(end);
+        let ([new, earlier], bytes) = block.history.add(span, record, clock, settled)?;
+        let (origin, name) = match &piece.used {
+            Use::Buffer(buffer) => {
+                let name = format!("{}, in {}", marks::describe(buffer), block.describe());
+                (buffer.start, name)
+            }
+            _ => (block.base, block.describe()),
+        };
+        Some(failure!(
+            LAUNCH_FAILURE,
+            "a race between two streams: {new} bytes {}..{} of {name}, and {earlier} them, with no event or wait to order the two",
+            bytes.start - origin,
+            bytes.end - origin
+        ))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 
 use super::State;
+use super::marks::Marks;
 use super::task::{Context, Effects, Windows};
 use crate::status::{Result, failure};
 
@@ -65,11 +66,9 @@ impl Condition {
         else {
             return true;
         };
-        block.backing.prepare(0, address + size - block.base);
-        let host = block
-            .backing
-            .start()
-            .wrapping_add((address - block.base) as usize);
+        let offset = address - block.base;
+        (block.backing).prepare(offset..offset + size, Marks::FIRST_GENERATION);
+        let host = block.backing.start().wrapping_add(offset as usize);
         // SAFETY: the word is aligned, and lies in an allocation that the lock keeps alive.
         let now = self.mask
             & unsafe {

@@ -1,10 +1,12 @@
 //! The work that a stream or a graph holds, and the memory that it sees while it runs.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::marks::Use;
 use super::races::Mode;
 use super::{
     Allocation, Backing, Condition, Fill, Handle, Kind, Launch, Runtime, State, Transfer, Word,
@@ -53,7 +55,7 @@ pub(super) struct Context {
 /// What a task did.
 #[derive(Default)]
 pub(super) struct Effects {
-    /// Each entry lies within one allocation, and is sorted and disjoint.
+    /// Each entry lies within one allocation or pool's buffer, and is sorted and disjoint.
     pub touched: Vec<(Mode, Vec<Range<u64>>)>,
     pub failure: Option<Failure>,
 }
@@ -143,7 +145,14 @@ pub(super) struct Windows<'a> {
     context: &'a Context,
     /// Copy engines reach every device; kernels need peer access.
     for_kernel: bool,
-    open: RefCell<Vec<(Region, Arc<Backing>)>>,
+    /// By address.
+    open: RefCell<BTreeMap<u64, Window>>,
+}
+
+struct Window {
+    region: Region,
+    used: Use,
+    _backing: Arc<Backing>,
 }
 
 impl<'a> Windows<'a> {
@@ -163,14 +172,32 @@ impl<'a> Windows<'a> {
             host: backing.start(),
             writable,
         };
-        self.open.borrow_mut().push((region, backing));
+        self.keep(region, Use::Unmarked, backing);
+    }
+
+    fn keep(&self, region: Region, used: Use, backing: Arc<Backing>) {
+        let window = Window {
+            region,
+            used,
+            _backing: backing,
+        };
+        self.open.borrow_mut().insert(region.base, window);
+    }
+
+    /// The pool's buffer that an open region belongs to, if it does.
+    pub fn buffer_of(&self, region: &Region) -> Option<Range<u64>> {
+        match &self.open.borrow().get(&region.base)?.used {
+            Use::Buffer(buffer) => Some(buffer.clone()),
+            _ => None,
+        }
     }
 
     /// The part of an allocation that the task may touch, if `address` is in it.
     pub fn get(&self, address: u64) -> Option<Region> {
-        let contains = |region: &Region| address.wrapping_sub(region.base) < region.len;
-        if let Some(region) = self.open.borrow().iter().map(|open| open.0).find(contains) {
-            return Some(region);
+        if let Some((base, window)) = self.open.borrow().range(..=address).next_back()
+            && address - base < window.region.len
+        {
+            return Some(window.region);
         }
         let runtime = Runtime::lock().ok()?;
         let block = runtime
@@ -178,18 +205,22 @@ impl<'a> Windows<'a> {
             .find(address)
             .filter(|block| !block.dormant)?;
         let writable = self.permission(&runtime, block).ok()?;
-        let (mark, backing) = (block.mark_at(self.context.ticket), block.backing.clone());
-        let host = backing.start();
-        let region = Some(Region {
-            base: block.base,
-            len: mark.live,
-            host,
+        let (range, piece) = (block.marks)
+            .at(address, self.context.ticket)
+            .filter(|(_, piece)| piece.is_live())?;
+        let (origin, backing) = (block.base, block.backing.clone());
+        let region = Region {
+            base: range.start,
+            len: range.end - range.start,
+            host: (backing.start()).wrapping_add((range.start - origin) as usize),
             writable,
-        })
-        .filter(contains)?;
+        };
+        let piece = piece.clone();
         drop(runtime);
-        backing.prepare(mark.generation, mark.live);
-        self.open.borrow_mut().push((region, backing));
+        for (part, generation) in piece.generations {
+            backing.prepare(part.start - origin..part.end - origin, generation);
+        }
+        self.keep(region, piece.used, backing);
         Some(region)
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::marks;
 use super::races::{Mode, normalize};
 use super::task::{Context, Effects, Windows};
 use crate::status::{Result, ensure, failure};
@@ -107,6 +108,8 @@ struct Walker<'a> {
     windows: Windows<'a>,
     task: &'static str,
     mode: Mode,
+    /// The pool's buffer in which this side starts, and which it must not leave.
+    home: Option<Range<u64>>,
     touched: BTreeMap<u64, Vec<Range<u64>>>,
 }
 
@@ -116,22 +119,22 @@ impl<'a> Walker<'a> {
             windows: Windows::new(context, false),
             task,
             mode,
+            home: None,
             touched: BTreeMap::new(),
         }
     }
 
     /// The host pointer for `address`, and how many of `len` bytes follow it there.
     fn known(&mut self, address: u64, len: u64) -> Result<(*mut u8, u64)> {
+        let verb = match self.mode {
+            Mode::Read => "reads",
+            _ => "writes",
+        };
         let Some(region) = self
             .windows
             .get(address)
             .filter(|region| region.writable || self.mode == Mode::Read)
         else {
-            let verb = if self.mode == Mode::Read {
-                "reads"
-            } else {
-                "writes"
-            };
             return Err(failure!(
                 ILLEGAL_ADDRESS,
                 "{} {verb} memory that it may not: {}",
@@ -139,6 +142,19 @@ impl<'a> Walker<'a> {
                 self.windows.explain(address)?
             ));
         };
+        if self.touched.is_empty() {
+            self.home = self.windows.buffer_of(&region);
+        }
+        if let Some(home) = self.home.as_ref().filter(|home| address >= home.end) {
+            return Err(failure!(
+                ILLEGAL_ADDRESS,
+                "{} {verb} {} bytes past the end of {}, in which it starts: {}",
+                self.task,
+                address - home.end,
+                marks::describe(home),
+                self.windows.explain(address)?
+            ));
+        }
         let offset = address - region.base;
         let len = len.min(region.len - offset);
         let ranges = self.touched.entry(region.base).or_default();
