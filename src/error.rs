@@ -50,6 +50,8 @@ pub enum ErrorKind {
     NotConverged,
     /// Any other failure of ROCm. See [`Error::status`].
     Other,
+    /// The call had to wait for code of yours, and gave up. See [`wait_limit`](crate::hip::wait_limit).
+    Busy,
 }
 
 /// A failure, with its cause and, where one is known, its remedy.

@@ -37,6 +37,7 @@ pub mod rocsparse;
 pub mod sim;
 #[cfg(feature = "gpu-sort")]
 pub mod sort;
+mod sync;
 pub mod sys;
 #[cfg(any(feature = "rocblas", feature = "rocsparse"))]
 mod triangle;

@@ -4,15 +4,13 @@ use super::gpu::Gpu;
 use super::status::{call, check_done};
 use super::stream::RawStream;
 use super::{Stream, capture};
+use crate::Result;
 use crate::error::ensure;
 use crate::sys::hip::{hipEvent_t, hipEventDisableTiming, hipEventQuery, ihipEvent_t};
-use crate::util::{Handle, end_example, example, lock};
-use crate::{Error, ErrorKind, Result};
-use std::pin::Pin;
-use std::sync::{Arc, Mutex};
-use std::task::{Context, Poll, Waker};
+use crate::util::{Handle, end_example, example};
+use std::sync::Arc;
 use std::time::Duration;
-use std::{fmt, ptr, thread};
+use std::{fmt, ptr};
 
 pub(crate) struct RawEvent {
     gpu: &'static Gpu,
@@ -156,75 +154,5 @@ impl Event {
 impl fmt::Debug for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Event({:p})", self.as_raw())
-    }
-}
-
-/// Completes when an [`Event`]'s work is done.
-///
-/// If it is not done at the first poll, a thread waits for it. A host callback could not serve
-/// instead: it would come after all later work on the stream, and never after a fault.
-#[derive(Debug)]
-#[must_use = "a future does nothing unless it is awaited"]
-pub struct EventFuture {
-    event: Event,
-    watch: Option<Arc<Mutex<Watch>>>,
-}
-
-#[derive(Debug)]
-struct Watch {
-    outcome: Option<Result<()>>,
-    waker: Waker,
-}
-
-impl IntoFuture for Event {
-    type Output = Result<()>;
-    type IntoFuture = EventFuture;
-
-    fn into_future(self) -> EventFuture {
-        EventFuture {
-            event: self,
-            watch: None,
-        }
-    }
-}
-
-impl Future for EventFuture {
-    type Output = Result<()>;
-
-    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Result<()>> {
-        let waker = context.waker().clone();
-        if let Some(watch) = &self.watch {
-            let mut watch = lock(watch);
-            watch.waker = waker;
-            return watch.outcome.clone().map_or(Poll::Pending, Poll::Ready);
-        }
-        if self.event.is_done()? {
-            return Poll::Ready(Ok(()));
-        }
-        let watch = Arc::new(Mutex::new(Watch {
-            outcome: None,
-            waker,
-        }));
-        let (event, shared) = (self.event.clone(), watch.clone());
-        let wait = move || {
-            let outcome = event.wait();
-            drop(event);
-            let mut watch = lock(&shared);
-            watch.outcome = Some(outcome);
-            let waker = watch.waker.clone();
-            drop(watch);
-            waker.wake();
-        };
-        thread::Builder::new()
-            .name("rocmkit-event".into())
-            .spawn(wait)
-            .map_err(|error| {
-                Error::new(
-                    ErrorKind::Other,
-                    format_args!("cannot start a thread to wait: {error}"),
-                )
-            })?;
-        self.watch = Some(watch);
-        Poll::Pending
     }
 }

@@ -1,23 +1,21 @@
 //! What never changes about a device, and making it the thread's current one.
 
+use super::order::StreamBits;
 use super::status::call;
 use super::{Properties, callback};
-use crate::util::lock;
+use crate::sync::{Lock, Rank};
 use crate::{Error, ErrorKind, Result};
 use std::collections::BTreeSet;
 use std::ffi::c_int;
 use std::marker::PhantomData;
-use std::sync::Mutex;
-use std::sync::atomic::AtomicU64;
 
 /// One per device, for the life of the process. It owns nothing in the runtime.
 pub(crate) struct Gpu {
     pub ordinal: c_int,
     pub properties: Properties,
-    /// The bits that this device's live streams use in [`Usage`](super::usage::Usage)'s masks.
-    pub stream_bits: AtomicU64,
+    pub stream_bits: StreamBits,
     /// The devices whose memory this one's kernels may use.
-    pub peers: Mutex<BTreeSet<c_int>>,
+    pub peers: Lock<BTreeSet<c_int>>,
     /// Whether it is the only device, and so always the current one.
     alone: bool,
 }
@@ -35,7 +33,7 @@ impl Gpu {
     }
 
     pub fn get(ordinal: usize) -> Result<&'static Self> {
-        static KNOWN: Mutex<Vec<&Gpu>> = Mutex::new(Vec::new());
+        static KNOWN: Lock<Vec<&Gpu>> = Lock::new(Rank::Leaf, Vec::new());
         let count = Self::count()?;
         if ordinal >= count {
             let message = format_args!("there is no GPU {ordinal}: HIP sees {count}");
@@ -43,15 +41,15 @@ impl Gpu {
                 .with_remedy("devices count from 0, and HIP_VISIBLE_DEVICES may hide some"));
         }
         let ordinal = ordinal as c_int;
-        let mut known = lock(&KNOWN);
+        let mut known = KNOWN.lock();
         if let Some(gpu) = known.iter().find(|gpu| gpu.ordinal == ordinal) {
             return Ok(gpu);
         }
         let gpu = Box::leak(Box::new(Self {
             ordinal,
             properties: Properties::query(ordinal)?,
-            stream_bits: AtomicU64::new(0),
-            peers: Mutex::default(),
+            stream_bits: StreamBits::default(),
+            peers: Lock::new(Rank::Leaf, BTreeSet::new()),
             alone: count == 1,
         }));
         known.push(gpu);

@@ -6,11 +6,16 @@ mod callback;
 pub(crate) mod capture;
 mod device;
 mod event;
+mod future;
 pub(crate) mod gpu;
 mod graph;
 mod kernel;
+mod marker;
 pub(crate) mod memory;
+mod operation;
+mod order;
 mod pool;
+pub(crate) mod release;
 mod signal;
 pub(crate) mod status;
 mod stream;
@@ -19,7 +24,8 @@ mod version;
 mod view;
 
 pub use device::{Attribute, Device, Limit, Link, LinkKind, MemoryInfo, Properties, WaitMode};
-pub use event::{Event, EventFuture};
+pub use event::Event;
+pub use future::EventFuture;
 pub use graph::{Graph, GraphBuilder, Node, NodeKind};
 pub use kernel::{
     Arg, Arguments, Dim3, DynArgs, DynKernel, In, Kernel, Launch, Len, Module, Out, Param,
@@ -30,6 +36,8 @@ pub use memory::{
     Placement, PointerInfo, Rejected, Slice, SliceMut, Transfer, TransferFuture, UnifiedBuffer,
     pointer_info,
 };
+pub use operation::Operation;
+pub use order::gate::{set_wait_limit, wait_limit};
 pub use pool::{Pool, PoolStats, RuntimePool, RuntimePoolStats};
 pub use signal::Signal;
 pub use stream::{Priority, Stream};

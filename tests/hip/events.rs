@@ -36,6 +36,32 @@ device_tests! {
         Ok(())
     }
 
+    fn an_event_is_awaited_behind_later_ones_that_never_come() -> Result<()> {
+        let stream = stream();
+        let [(open_first, first), (open_second, second)] = [(); 2].map(|()| channel::<()>());
+        stream.callback(move || first.recv().unwrap())?;
+        let early = stream.record()?;
+        stream.callback(move || second.recv().unwrap())?;
+        let mut late = Vec::new();
+        for _ in 0..200 {
+            let mut future = stream.record()?.into_future();
+            assert!(std::pin::Pin::new(&mut future).poll(&mut Context::from_waker(Waker::noop())).is_pending());
+            late.push(future);
+        }
+        late.truncate(100);
+        #[cfg(target_os = "linux")]
+        {
+            let threads = std::fs::read_dir("/proc/self/task").unwrap();
+            let names = threads.filter_map(|thread| std::fs::read_to_string(thread.ok()?.path().join("comm")).ok());
+            // One that has just found nothing to do may still be ending.
+            assert!(names.filter(|name| name.trim() == "rocmkit-event").count() <= 2);
+        }
+        open_first.send(()).unwrap();
+        block_on(early)?;
+        open_second.send(()).unwrap();
+        late.into_iter().try_for_each(block_on)
+    }
+
     fn only_timed_events_give_a_time() -> Result<()> {
         let stream = stream();
         let start = stream.record_timed()?;

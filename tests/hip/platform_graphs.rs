@@ -50,13 +50,26 @@ device_tests! {
             .flat_map(|node| node.dependencies.iter().map(|&before| format!("{}>{}", name(&nodes[before].kind), name(&node.kind))))
             .collect();
         edges.sort();
-        let expected = ["Barr>Call", "Copy>Barr", "Copy>Fill", "Fill>Barr", "Grap>Barr", "Grap>Barr", "Grap>Copy", "Grap>Fill"];
+        let expected = ["Barr>Call", "Copy>Fill", "Fill>Barr", "Grap>Barr", "Grap>Copy", "Grap>Fill"];
         assert_eq!(edges, expected);
 
         graph.launch(&stream)?;
         graph.launch(&stream)?;
         let results = [stream.download(&x)?, stream.download(&y)?, stream.download(&z)?];
         assert_eq!((results, calls.load(SeqCst)), ([vec![0; 2], vec![42; 2], vec![10; 2]], 2));
+        Ok(())
+    }
+
+    fn a_chain_of_parts_has_one_edge_for_each_link() -> Result<()> {
+        let stream = stream();
+        let add = Add::new(stream.device());
+        let mut x = stream.zeros::<u32>(2)?;
+        let link = stream.capture(|stream| add.run(stream, &mut x, 1))?;
+        let chain = (0..250).try_fold(GraphBuilder::new(stream.device())?, |chain, _| chain.graph(&link))?;
+        let chain = chain.build()?;
+        assert_eq!(chain.nodes()?.iter().map(|node| node.dependencies.len()).sum::<usize>(), 249);
+        chain.launch(&stream)?;
+        assert_eq!(stream.download(&x)?, [250; 2]);
         Ok(())
     }
 

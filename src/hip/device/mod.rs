@@ -14,11 +14,12 @@ use super::gpu::Gpu;
 use super::status::call;
 use super::{Pool, capture};
 use crate::Result;
-use crate::util::{end_example, example, lock};
+use crate::sync::{Lock, Rank};
+use crate::util::{end_example, example};
 use rocmkit_object::Target;
 use std::any::Any;
 use std::fmt;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Weak};
 
 /// A GPU. Clones are cheap, and all handles to one GPU share its memory [`Pool`].
 ///
@@ -35,7 +36,7 @@ pub struct Device(Arc<Shared>);
 struct Shared {
     gpu: &'static Gpu,
     pool: Pool,
-    cached: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
+    cached: Lock<Vec<Arc<dyn Any + Send + Sync>>>,
 }
 
 /// Free and total device memory, as the driver reports it.
@@ -65,9 +66,9 @@ impl Device {
     }
 
     pub(crate) fn of(gpu: &'static Gpu) -> Self {
-        static OPEN: Mutex<Vec<Weak<Shared>>> = Mutex::new(Vec::new());
+        static OPEN: Lock<Vec<Weak<Shared>>> = Lock::new(Rank::Leaf, Vec::new());
         let ordinal = gpu.ordinal as usize;
-        let mut open = lock(&OPEN);
+        let mut open = OPEN.lock();
         if open.len() <= ordinal {
             open.resize_with(ordinal + 1, Weak::new);
         }
@@ -75,7 +76,7 @@ impl Device {
             Arc::new(Shared {
                 gpu,
                 pool: Pool::new(gpu),
-                cached: Mutex::default(),
+                cached: Lock::new(Rank::Leaf, Vec::new()),
             })
         });
         open[ordinal] = Arc::downgrade(&shared);
@@ -139,7 +140,8 @@ impl Device {
 
     /// Waits for all work on this device, other libraries' included.
     ///
-    /// It first waits for other threads to finish capturing graphs, which it would spoil. Prefer
+    /// It first waits for other threads to finish capturing graphs, which it would spoil, for at
+    /// most [`wait_limit`](super::wait_limit). Prefer
     /// [`Stream::synchronize`](crate::Stream::synchronize).
     #[doc(alias = "hipDeviceSynchronize")]
     pub fn synchronize(&self) -> Result<()> {
@@ -172,12 +174,12 @@ impl Device {
             let found = all.iter().find(|value| value.is::<T>())?;
             found.clone().downcast().ok()
         };
-        if let Some(value) = find(&lock(&self.0.cached)) {
+        if let Some(value) = find(&self.0.cached.lock()) {
             return Ok(value);
         }
         // Made without the lock, since `make` may be slow or may ask for another value.
         let made = Arc::new(make()?);
-        let mut all = lock(&self.0.cached);
+        let mut all = self.0.cached.lock();
         Ok(find(&all).unwrap_or_else(|| {
             all.push(made.clone());
             made

@@ -7,7 +7,7 @@ use crate::sys::hip::{
     hipDevP2PAttrNativeAtomicSupported, hipDevP2PAttrPerformanceRank,
     hipErrorPeerAccessAlreadyEnabled,
 };
-use crate::util::{c_text, lock};
+use crate::util::c_text;
 use crate::{Error, ErrorKind, Result};
 use std::ffi::CString;
 
@@ -133,7 +133,7 @@ impl Device {
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
         let _current = self.gpu().enter()?;
-        let mut peers = lock(&self.gpu().peers);
+        let mut peers = self.gpu().peers.lock();
         // SAFETY: HIP checks the ordinal, and the flags must be 0.
         match unsafe { call!(hipDeviceEnablePeerAccess(peer.as_raw(), 0)) } {
             Err(error) if error.status() != Some(hipErrorPeerAccessAlreadyEnabled as _) => {
@@ -154,7 +154,7 @@ impl Device {
     #[doc(alias = "hipDeviceDisablePeerAccess")]
     pub unsafe fn disable_peer_access(&self, peer: &Device) -> Result<()> {
         let _current = self.gpu().enter()?;
-        let mut peers = lock(&self.gpu().peers);
+        let mut peers = self.gpu().peers.lock();
         // SAFETY: the caller's promise.
         unsafe { call!(hipDeviceDisablePeerAccess(peer.as_raw()))? };
         peers.remove(&peer.as_raw());

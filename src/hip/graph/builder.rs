@@ -3,15 +3,15 @@
 use super::Graph;
 use crate::error::ensure;
 use crate::hip::callback::run_guarded;
-use crate::hip::capture::{Held, RawGraph};
+use crate::hip::capture::RawGraph;
 use crate::hip::memory::same_len;
 use crate::hip::status::call;
-use crate::hip::usage::{Access, Mode, Tracked};
+use crate::hip::usage::{Access, Hold, Mode, Tracked};
 use crate::sys::hip::*;
-use crate::util::{Handle, end_example, example, lock};
+use crate::util::{Handle, end_example, example};
 use crate::{Device, Result, Slice, SliceMut};
 use bytemuck::Pod;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::c_void;
 use std::sync::Arc;
 use std::{fmt, ptr};
@@ -35,9 +35,23 @@ use std::{fmt, ptr};
 pub struct GraphBuilder {
     device: Device,
     raw: RawGraph,
-    parts: Vec<(Handle<hipGraphNode>, Held)>,
+    parts: Vec<Handle<hipGraphNode>>,
+    /// By the identity of each resource.
+    held: BTreeMap<usize, Hold>,
     /// The part that all later ones wait for.
     barrier: Option<usize>,
+    /// By the address of each resource's record, the parts since the barrier that used it last.
+    users: BTreeMap<usize, Users>,
+    /// The parts that no other waits for yet.
+    ends: BTreeSet<usize>,
+}
+
+/// The last part to write a resource, and those that have read it since. A new part needs no edge
+/// to any earlier user, since these wait for them all.
+#[derive(Default)]
+struct Users {
+    writer: Option<usize>,
+    readers: Vec<usize>,
 }
 
 impl GraphBuilder {
@@ -49,7 +63,10 @@ impl GraphBuilder {
             device: device.clone(),
             raw: RawGraph::new()?,
             parts: Vec::new(),
+            held: BTreeMap::new(),
             barrier: None,
+            users: BTreeMap::new(),
+            ends: BTreeSet::new(),
         })
     }
 
@@ -57,9 +74,9 @@ impl GraphBuilder {
     #[doc(alias = "hipGraphAddChildGraphNode")]
     pub fn graph(self, graph: &Graph) -> Result<Self> {
         graph.check_device(self.device.gpu())?;
-        let child = lock(&graph.raw);
-        // SAFETY: both graphs are alive, and HIP copies the child. What that uses is held.
+        // SAFETY: both graphs are alive, the child is locked, and HIP copies it. What it uses is held.
         self.add(graph.held.clone(), false, |node, raw| unsafe {
+            let child = graph.raw.lock();
             call!(hipGraphAddChildGraphNode(
                 node,
                 raw,
@@ -163,19 +180,19 @@ impl GraphBuilder {
     /// Makes the graph ready to launch.
     pub fn build(self) -> Result<Graph> {
         let _current = self.device.gpu().enter()?;
-        let held = self.parts.into_iter().flat_map(|(_, held)| held).collect();
+        let held = self.held.into_values().collect();
         Graph::instantiate(self.device.gpu(), self.raw, held)
     }
 
-    fn hold(&self, accesses: &[Access<'_>]) -> Result<Held> {
-        let (ours, mut held) = (self.device.as_raw(), Held::new());
+    fn hold(&self, accesses: &[Access<'_>]) -> Result<Vec<Hold>> {
+        let (ours, mut held) = (self.device.as_raw(), Vec::new());
         for access in accesses {
             let theirs = access.usage.gpu.ordinal;
             ensure!(
                 ours == theirs,
                 "a graph of GPU {ours} was given a buffer of GPU {theirs}"
             );
-            held.push((access.retain(), access.mode));
+            held.push(Hold::new(*access));
         }
         Ok(held)
     }
@@ -184,50 +201,53 @@ impl GraphBuilder {
     #[doc(alias = "hipGraphAddDependencies")]
     fn add(
         mut self,
-        held: Held,
+        held: Vec<Hold>,
         is_barrier: bool,
         create: impl FnOnce(&mut hipGraphNode_t, hipGraph_t) -> Result<()>,
     ) -> Result<Self> {
         let _current = self.device.gpu().enter()?;
         let mut node = ptr::null_mut();
         create(&mut node, self.raw.as_raw())?;
+        for earlier in self.order_next(&held, is_barrier) {
+            let (raw, earlier) = (self.raw.as_raw(), self.parts[earlier].0);
+            // SAFETY: both nodes are of this graph, and an edge to a new node makes no cycle.
+            unsafe { call!(hipGraphAddDependencies(raw, &earlier, &node, 1))? };
+        }
+        self.parts.push(Handle(node));
+        for hold in held {
+            let (_, mode) = hold.as_use();
+            self.held.entry(hold.identity()).or_insert(hold).raise(mode);
+        }
+        Ok(self)
+    }
 
-        let with_mode = |wanted| -> BTreeSet<_> {
-            let chosen = held.iter().filter(|(_, mode)| *mode == wanted);
-            chosen
-                .map(|(resource, _)| ptr::from_ref(resource.usage()))
-                .collect()
-        };
-        let (reads, writes) = (with_mode(Mode::Read), with_mode(Mode::Write));
-        let conflicts = |earlier: &Held| {
-            earlier.iter().any(|(resource, mode)| {
-                let usage = ptr::from_ref(resource.usage());
-                writes.contains(&usage) || (*mode == Mode::Write && reads.contains(&usage))
-            })
-        };
-        for (index, (earlier, used)) in self
-            .parts
-            .iter()
-            .enumerate()
-            .skip(self.barrier.unwrap_or(0))
-        {
-            if is_barrier || Some(index) == self.barrier || conflicts(used) {
-                // SAFETY: both nodes are of this graph, and an edge to a new node makes no cycle.
-                unsafe {
-                    call!(hipGraphAddDependencies(
-                        self.raw.as_raw(),
-                        &earlier.0,
-                        &node,
-                        1
-                    ))?
-                };
+    /// Puts the next part on record, and gives the parts that it must wait for.
+    fn order_next(&mut self, held: &[Hold], is_barrier: bool) -> BTreeSet<usize> {
+        let (next, mut before) = (self.parts.len(), BTreeSet::new());
+        if is_barrier {
+            self.barrier = Some(next);
+            self.users.clear();
+            return std::mem::replace(&mut self.ends, [next].into());
+        }
+        for (usage, mode) in held.iter().map(Hold::as_use) {
+            let users = self.users.entry(ptr::from_ref(usage).addr()).or_default();
+            before.extend(users.writer);
+            if mode == Mode::Write {
+                before.extend(users.readers.drain(..));
+                users.writer = Some(next);
+            } else {
+                users.readers.push(next);
             }
         }
-        if is_barrier {
-            self.barrier = Some(self.parts.len());
+        before.remove(&next);
+        if before.is_empty() {
+            before.extend(self.barrier);
         }
-        self.parts.push((Handle(node), held));
-        Ok(self)
+        for part in &before {
+            self.ends.remove(part);
+        }
+        self.ends.insert(next);
+        before
     }
 }
 

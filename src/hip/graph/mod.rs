@@ -7,15 +7,17 @@ pub use builder::GraphBuilder;
 pub use nodes::{Node, NodeKind};
 
 use super::Stream;
-use super::capture::{self, Held, RawGraph};
+use super::capture::{self, RawGraph};
 use super::gpu::Gpu;
+use super::order::{self, gate::Key};
 use super::status::call;
-use super::usage::{Mode, Resource, Tracked, hold_off_loans};
+use super::usage::{Hold, Mode, Resource, Tracked};
 use crate::error::ensure;
+use crate::sync::{Lock, Rank};
 use crate::sys::hip::{hipGraphExec, hipGraphExec_t, hipGraphExecUpdateSuccess};
-use crate::util::{Handle, end_example, example, lock};
+use crate::util::{Handle, end_example, example};
 use crate::{Error, Result};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::{fmt, ptr};
 
 /// Recorded work that runs again, whole, for the cost of one launch.
@@ -35,19 +37,31 @@ use std::{fmt, ptr};
 pub struct Graph {
     // Dropped first, which waits for the launches that use `held`.
     exec: Arc<Tracked<Exec>>,
-    raw: Mutex<RawGraph>,
-    held: Held,
+    raw: Lock<RawGraph>,
+    held: Vec<Hold>,
+    /// A key for `exec` and for each of `held`, sorted.
+    keys: Vec<Key>,
     /// Set while `exec` may be a mix of two recordings, which is not safe to run.
     is_torn: bool,
 }
 
-/// HIP's graph objects are not thread-safe.
-struct Exec(Mutex<Handle<hipGraphExec>>);
+/// HIP's graph objects are not thread-safe. Each use of this one is a unit that writes it, so the
+/// gate lets one thread at a time reach it.
+struct Exec(Handle<hipGraphExec>);
+
+/// What a launch enters the gate with.
+fn keys(exec: &Tracked<Exec>, held: &[Hold]) -> Vec<Key> {
+    let uses = (held.iter().map(Hold::as_use)).chain([(exec.usage(), Mode::Write)]);
+    let mut keys: Vec<_> = uses.map(|(usage, mode)| Key::new(usage, mode)).collect();
+    keys.sort_unstable();
+    keys.dedup();
+    keys
+}
 
 impl Drop for Exec {
     fn drop(&mut self) {
         // SAFETY: the graph is ours, and `Tracked` has waited for its launches.
-        let _ = unsafe { call!(hipGraphExecDestroy(lock(&self.0).0)) };
+        let _ = unsafe { call!(hipGraphExecDestroy(self.0.0)) };
     }
 }
 
@@ -73,22 +87,26 @@ impl Stream {
         &self,
         work: impl FnOnce(&Stream) -> Result<R, E>,
     ) -> Result<(Graph, R), E> {
-        let _current = self.queue().gpu.enter()?;
-        let (raw, held, value) = capture::capture(self, work)?;
-        Ok((Graph::instantiate(self.queue().gpu, raw, held)?, value))
+        let gpu = self.queue().gpu;
+        let _current = gpu.enter()?;
+        let begun = capture::begin(self)?;
+        let value = work(&self.for_recording())?;
+        let (raw, held) = begun.end()?;
+        Ok((Graph::instantiate(gpu, raw, held)?, value))
     }
 }
 
 impl Graph {
     /// The caller makes the device current.
-    fn instantiate(gpu: &'static Gpu, raw: RawGraph, held: Held) -> Result<Self> {
+    fn instantiate(gpu: &'static Gpu, raw: RawGraph, held: Vec<Hold>) -> Result<Self> {
         let mut exec = ptr::null_mut();
         // SAFETY: the graph is alive, and `exec` is a valid place for the result.
         unsafe { call!(hipGraphInstantiateWithFlags(&mut exec, raw.as_raw(), 0))? };
-        let exec = Tracked::new(gpu, Exec(Mutex::new(Handle(exec))));
+        let exec = Tracked::new(gpu, Exec(Handle(exec)));
         Ok(Self {
+            keys: keys(&exec, &held),
             exec,
-            raw: Mutex::new(raw),
+            raw: Lock::new(Rank::Object, raw),
             held,
             is_torn: false,
         })
@@ -119,30 +137,40 @@ impl Graph {
     /// Enqueues the device's set-up for the graph, which the first launch would otherwise pay for.
     #[doc(alias = "hipGraphUpload")]
     pub fn prepare(&self, stream: &Stream) -> Result<()> {
-        self.check_runnable(stream)?;
-        let exec = lock(&self.exec.0);
+        let keys = keys(&self.exec, &[]);
         // SAFETY: the graph is alive until this has run, and none of its work runs.
-        stream.submit(&[self.exec.exclusive()], |stream| unsafe {
-            call!(hipGraphUpload(exec.0, stream))
+        self.enqueue(stream, &keys, &[], || unsafe {
+            call!(hipGraphUpload(self.as_raw(), stream.as_raw()))
         })
     }
 
     /// Enqueues the recorded work on any stream of its device, ordered like any other work against
     /// the other uses of its buffers. Launches of one graph never overlap.
+    ///
+    /// If another thread is in the middle of an operation that conflicts with the graph, such as a
+    /// sort of one of its buffers, this waits until all of that operation has been enqueued.
     #[doc(alias = "hipGraphLaunch")]
     pub fn launch(&self, stream: &Stream) -> Result<()> {
-        self.check_runnable(stream)?;
-        let _no_loans = hold_off_loans();
-        let held = self
-            .held
-            .iter()
-            .map(|(resource, mode)| (resource.usage(), *mode));
-        let own = self.exec.exclusive();
-        let exec = lock(&self.exec.0);
-        stream.run(held.chain([(own.usage, own.mode)]), |stream| {
-            // SAFETY: the graph and all that it uses are alive, and stay so until it has run.
-            unsafe { call!(hipGraphLaunch(exec.0, stream)) }
+        // SAFETY: the graph and all that it uses are alive, and stay so until it has run.
+        self.enqueue(stream, &self.keys, &self.held, || unsafe {
+            call!(hipGraphLaunch(self.as_raw(), stream.as_raw()))
         })
+    }
+
+    /// Runs `work` as a unit that uses the executable graph and `held`, whose keys are `keys`.
+    #[inline]
+    fn enqueue(
+        &self,
+        stream: &Stream,
+        keys: &[Key],
+        held: &[Hold],
+        work: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        self.check_runnable(stream)?;
+        let _current = stream.queue().gpu.enter()?;
+        let own = (self.exec.usage(), Mode::Write);
+        let uses = held.iter().map(Hold::as_use).chain([own]);
+        order::launch_graph(stream.queue(), keys, uses, work)
     }
 
     /// Replaces the recorded work with what `work` gives to `stream`, after waiting for earlier
@@ -158,7 +186,9 @@ impl Graph {
     ) -> Result<bool> {
         self.check_device(stream.queue().gpu)?;
         let _current = stream.queue().gpu.enter()?;
-        let (raw, held, ()) = capture::capture(stream, work)?;
+        let begun = capture::begin(stream)?;
+        work(&stream.for_recording())?;
+        let (raw, held) = begun.end()?;
         self.exec.usage().wait(Mode::Write)?;
         let (exec, mut node, mut outcome) =
             (self.as_raw(), ptr::null_mut(), hipGraphExecUpdateSuccess);
@@ -177,13 +207,14 @@ impl Graph {
             *self = Self::instantiate(self.gpu(), raw, held)?;
             return Ok(false);
         }
-        (self.raw, self.held) = (Mutex::new(raw), held);
+        self.keys = keys(&self.exec, &held);
+        (self.raw, self.held) = (Lock::new(Rank::Object, raw), held);
         Ok(true)
     }
 
     /// The `hipGraphExec_t`.
     pub fn as_raw(&self) -> hipGraphExec_t {
-        lock(&self.exec.0).0
+        self.exec.0.0
     }
 }
 

@@ -6,7 +6,7 @@ use crate::error::invalid;
 use crate::hip::Dim3;
 use crate::hip::status::call;
 use crate::sys::hip::*;
-use crate::util::lock;
+use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::path::Path;
 use std::ptr;
@@ -58,7 +58,7 @@ impl Graph {
     pub fn nodes(&self) -> Result<Vec<Node>> {
         let _current = self.gpu().enter()?;
         // SAFETY: the graph is alive, and locked.
-        unsafe { describe_graph(lock(&self.raw).as_raw()) }
+        unsafe { describe_graph(self.raw.lock().as_raw()) }
     }
 
     /// Writes the graph to a file in Graphviz's DOT language, with the names of its kernels.
@@ -71,7 +71,7 @@ impl Graph {
         // SAFETY: the graph is alive and locked, and the string outlives the call.
         unsafe {
             call!(hipGraphDebugDotPrint(
-                lock(&self.raw).as_raw(),
+                self.raw.lock().as_raw(),
                 text.as_ptr(),
                 0
             ))
@@ -98,13 +98,15 @@ fn list(
 unsafe fn describe_graph(graph: hipGraph_t) -> Result<Vec<Node>> {
     // SAFETY: the caller's promise; `list` gives null or an array of `count`.
     let nodes = list(|nodes, count| unsafe { call!(hipGraphGetNodes(graph, nodes, count)) })?;
+    let places: BTreeMap<_, _> = nodes.iter().zip(0..).collect();
     let describe = |&node: &hipGraphNode_t| {
         // SAFETY: as above, for a node of that graph.
         let before =
             list(|nodes, count| unsafe { call!(hipGraphNodeGetDependencies(node, nodes, count)) })?;
-        let dependencies = (0..nodes.len())
-            .filter(|&index| before.contains(&nodes[index]))
-            .collect();
+        let places = before.iter().filter_map(|node| places.get(node).copied());
+        let mut dependencies: Vec<usize> = places.collect();
+        dependencies.sort_unstable();
+        dependencies.dedup();
         // SAFETY: as above.
         let kind = unsafe { describe_node(node)? };
         Ok(Node { kind, dependencies })

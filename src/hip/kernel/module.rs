@@ -6,15 +6,16 @@ use crate::error::{ensure, invalid};
 use crate::hip::memory::{Allocation, Buffer};
 use crate::hip::status::call;
 use crate::hip::usage::{Access, Mode, Resource, Tracked};
+use crate::sync::{Lock, Rank};
 use crate::sys::hip::{hipModule_t, ihipModule_t};
-use crate::util::{Handle, end_example, example, lock};
+use crate::util::{Handle, end_example, example};
 use crate::{Device, Error, ErrorKind, Result};
 use bytemuck::Pod;
 use rocmkit_object::{Binary, Image};
 use std::ffi::{CStr, CString};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Weak};
 use std::{fmt, ptr};
 
 /// Kernels and globals loaded onto a device. Clones are cheap, and kernels keep it alive.
@@ -46,7 +47,7 @@ pub(super) struct Unit {
     /// The runtime may read it for as long as the module is loaded.
     pub image: Image,
     /// The globals that have a `Buffer`, by address.
-    globals: Mutex<Vec<(usize, Weak<Allocation>)>>,
+    globals: Lock<Vec<(usize, Weak<Allocation>)>>,
     has_globals: AtomicBool,
 }
 
@@ -121,7 +122,7 @@ impl Device {
         let mut raw = ptr::null_mut();
         // SAFETY: HIP takes no length and trusts the headers, all of which have been checked.
         unsafe { call!(hipModuleLoadData(&mut raw, image.bytes().as_ptr().cast()))? };
-        let (globals, has_globals) = Default::default();
+        let (globals, has_globals) = (Lock::new(Rank::Leaf, Vec::new()), AtomicBool::new(false));
         Ok(Tracked::new(
             self.gpu(),
             Unit {
@@ -211,7 +212,7 @@ impl Module {
         let device = Device::of(unit.usage().gpu);
         let allocation = Allocation::part_of(&device, base, bytes, unit.clone());
         let buffer = Buffer::<u8>::whole(allocation.clone(), bytes).cast()?;
-        let mut globals = lock(&unit.globals);
+        let mut globals = unit.globals.lock();
         globals.retain(|(_, allocation)| allocation.strong_count() > 0);
         ensure!(
             globals.iter().all(|(address, _)| *address != base.addr()),

@@ -67,7 +67,7 @@ impl Stream {
         kind: hipMemcpyKind,
     ) -> Result<()> {
         self.refuse_capture("a copy to or from the host")?;
-        self.submit(&[access], |stream| match bytes {
+        self.submit_all([access], |stream| match bytes {
             0 => Ok(()),
             // SAFETY: the caller's promise. This one call copies and waits, so the host range is
             // free again when it returns; unlike `hipMemcpy` it spoils no other thread's capture.

@@ -4,6 +4,7 @@ use super::pinned::HostMemory;
 use super::{Allocation, Buffer, Malloced, SliceMut, byte_size};
 use crate::error::ensure;
 use crate::hip::Attribute;
+use crate::hip::capture;
 use crate::hip::status::call;
 use crate::hip::usage::{HostLoan, Mode};
 use crate::sys::hip::*;
@@ -151,6 +152,7 @@ impl<T: Pod> UnifiedBuffer<T> {
 
     /// Waits for the work that writes the buffer, and lends it to the host to read.
     pub fn host(&self) -> Result<HostRef<'_, T>> {
+        capture::refuse_inside("the host's access to a buffer")?;
         let loan = self.as_slice().access().usage.lend(Mode::Read)?;
         Ok(HostRef {
             start: self.on_host,
@@ -161,6 +163,7 @@ impl<T: Pod> UnifiedBuffer<T> {
 
     /// Waits for all work on the buffer, and lends it to the host to read and write.
     pub fn host_mut(&mut self) -> Result<HostMut<'_, T>> {
+        capture::refuse_inside("the host's access to a buffer")?;
         let loan = self.buffer.as_slice().access().usage.lend(Mode::Write)?;
         Ok(HostMut(HostRef {
             start: self.on_host,

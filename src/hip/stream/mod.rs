@@ -1,17 +1,18 @@
 //! Streams, and the one path by which all work reaches them.
 
 mod options;
-mod queue;
 
+pub(crate) use super::order::settle;
 pub use options::Priority;
 pub(super) use options::create_raw;
-pub(crate) use queue::{Queue, settle};
 
 use super::gpu::Gpu;
+use super::order::gate::{Holder, Unit};
+use super::order::{self, Queue};
 use super::pool::Shelf;
 use super::status::{call, check_done};
-use super::usage::{Access, Mode, Usage};
-use super::{Device, capture};
+use super::usage::Access;
+use super::{Device, callback, capture};
 use crate::Result;
 use crate::error::ensure;
 use crate::sys::hip::{hipStream_t, hipStreamQuery, ihipStream_t};
@@ -58,7 +59,7 @@ impl Drop for RawStream {
 
 impl Stream {
     fn wrap(device: &Device, raw: hipStream_t, owns_raw: bool) -> Self {
-        let queue = Arc::new(Queue::new(device.gpu(), raw));
+        let queue = Arc::new(Queue::new(device.gpu(), Handle(raw)));
         let shared = Arc::new(Shared {
             queue,
             shelf: Shelf::open(device),
@@ -78,7 +79,7 @@ impl Stream {
     /// The `hipStream_t`. Work put on it directly is neither ordered against other streams nor
     /// captured: for that, use [`submit`](Self::submit).
     pub fn as_raw(&self) -> hipStream_t {
-        self.queue().raw()
+        self.queue().raw().0
     }
 
     /// The device that this stream runs on.
@@ -109,7 +110,8 @@ impl Stream {
     /// `work` runs with this stream's device current, and must put its work on the raw stream that
     /// it is given, which differs from [`as_raw`](Self::as_raw) during a capture. The work is
     /// ordered against other streams that use the memory in `accesses`, and a graph keeps that
-    /// memory alive.
+    /// memory alive. While `work` runs, other threads' launches of graphs that conflict with
+    /// `accesses` wait. For work that takes several calls, see [`Operation`](super::Operation).
     ///
     #[doc = example!()]
     /// use rocmkit::sys::hip;
@@ -128,17 +130,40 @@ impl Stream {
         accesses: &[Access<'_>],
         work: impl FnOnce(hipStream_t) -> Result<R>,
     ) -> Result<R> {
-        self.submit_all(accesses.iter().copied(), work)
+        self.submit_as(Holder::Submit, accesses.iter().copied(), work)
     }
 
+    /// Like [`submit`](Self::submit), for `work` that is our own. A graph's launch waits for it
+    /// however long it takes.
     #[inline]
     pub(crate) fn submit_all<'a, R>(
         &self,
+        accesses: impl IntoIterator<Item = Access<'a>, IntoIter: Clone>,
+        work: impl FnOnce(hipStream_t) -> Result<R>,
+    ) -> Result<R> {
+        self.submit_as(Holder::Library, accesses.into_iter(), work)
+    }
+
+    #[inline]
+    fn submit_as<'a, R>(
+        &self,
+        holder: Holder,
         accesses: impl Iterator<Item = Access<'a>> + Clone,
         work: impl FnOnce(hipStream_t) -> Result<R>,
     ) -> Result<R> {
+        self.check_devices(accesses.clone())?;
+        let _current = self.queue().gpu.enter()?;
+        if self.is_recording() {
+            return work(capture::record(self, &mut { accesses })?);
+        }
+        let uses = accesses.map(|access| access.as_use());
+        order::enqueue(self.queue(), uses, holder, || work(self.as_raw()))
+    }
+
+    #[inline]
+    pub(super) fn check_devices<'a>(&self, all: impl Iterator<Item = Access<'a>>) -> Result<()> {
         let gpu = self.queue().gpu;
-        for access in accesses.clone() {
+        for access in all {
             ensure!(
                 ptr::eq(access.usage.gpu, gpu) || access.is_reachable_from(gpu),
                 "a stream of GPU {} was given a buffer, kernel or plan of GPU {}",
@@ -146,14 +171,28 @@ impl Stream {
                 access.usage.gpu.ordinal
             );
         }
-        if self.is_recording() {
-            let _current = gpu.enter()?;
-            return work(capture::record(self, &mut { accesses })?);
-        }
-        self.run(accesses.map(|access| (access.usage, access.mode)), work)
+        Ok(())
     }
 
-    /// Enqueues `work`, which must not panic, if this stream has a claim to all that it uses and
+    /// Makes an operation of several submits one unit: until the result is dropped, no graph that
+    /// conflicts with `accesses` is launched. Memory that the operation allocates needs no listing.
+    ///
+    /// Take it before any handle's lock. It costs a load for each access that no graph holds.
+    #[inline]
+    #[allow(dead_code, reason = "only optional features have such operations")]
+    pub(crate) fn unit<'a>(
+        &self,
+        accesses: impl IntoIterator<Item = Access<'a>, IntoIter: Clone>,
+    ) -> Result<Option<Unit>> {
+        callback::refuse_inside()?;
+        if self.is_recording() {
+            return Ok(None);
+        }
+        let uses = accesses.into_iter().map(|access| access.as_use());
+        order::unit(uses, Holder::Library)
+    }
+
+    /// Enqueues `work`, which must not panic, if this stream is cleared for all that it uses and
     /// is not recording. Otherwise it does nothing, and returns `None`.
     ///
     /// This is [`submit_all`](Self::submit_all) as one short, straight run of code, for launches.
@@ -165,54 +204,23 @@ impl Stream {
         last: Access<'_>,
         work: impl FnOnce(hipStream_t) -> Result<()>,
     ) -> Option<Result<()>> {
-        let queue = self.queue();
-        if self.is_recording() | !are_cleared(queue, accesses, last) {
+        let queue = &**self.queue();
+        if self.is_recording() {
             hint::cold_path();
             return None;
         }
-        let _current = match queue.gpu.enter() {
-            Ok(current) => current,
-            Err(error) => return Some(Err(error)),
+        let are_cleared = || {
+            let is_cleared = |access: Access<'_>| access.usage.is_cleared(queue, access.mode);
+            let mut all = is_cleared(last);
+            for access in accesses {
+                all &= access.is_none_or(is_cleared);
+            }
+            all
         };
-        let result = work(queue.raw());
-        queue.note_submitted();
-        if !are_cleared(queue, accesses, last) {
-            return Some(self.claim_again(accesses, last).and(result));
-        }
-        Some(result)
-    }
-
-    #[cold]
-    fn claim_again(&self, accesses: &[Option<Access<'_>>], last: Access<'_>) -> Result<()> {
-        let unfinished = Unfinished(self.queue());
-        for access in accesses.iter().flatten().chain([&last]) {
-            access.usage.claim(self.queue(), access.mode)?;
-        }
-        std::mem::forget(unfinished);
-        Ok(())
-    }
-
-    /// Enqueues `work` for real. See [`usage`](super::usage) for why it claims twice.
-    #[inline]
-    pub(super) fn run<'a, R>(
-        &self,
-        uses: impl Iterator<Item = (&'a Usage, Mode)> + Clone,
-        work: impl FnOnce(hipStream_t) -> Result<R>,
-    ) -> Result<R> {
-        let queue = self.queue();
-        let _current = queue.gpu.enter()?;
-        let claim = || {
-            uses.clone()
-                .try_for_each(|(usage, mode)| usage.claim(queue, mode))
-        };
-        claim()?;
-        // Work that failed or panicked may have enqueued a part of itself.
-        let unfinished = Unfinished(queue);
-        let result = work(queue.raw());
-        queue.note_submitted();
-        claim()?;
-        std::mem::forget(unfinished);
-        result
+        order::enqueue_if_cleared(queue, are_cleared, || {
+            let _current = queue.gpu.enter()?;
+            work(queue.raw().0)
+        })
     }
 
     /// Whether work given to this stream now would go to a capture.
@@ -227,6 +235,16 @@ impl Stream {
             return Err(capture::refusal(what));
         }
         Ok(())
+    }
+
+    /// Runs `work` for real, even if this thread is capturing. What it allocates is ordinary memory.
+    #[allow(dead_code, reason = "only optional features need it")]
+    pub(crate) fn outside_capture<R>(&self, work: impl FnOnce(&Stream) -> Result<R>) -> Result<R> {
+        if self.is_recording() {
+            capture::record(self, &mut std::iter::empty())?;
+        }
+        let _paused = capture::pause();
+        work(&self.clone())
     }
 
     pub(super) fn for_recording(&self) -> Self {
@@ -244,25 +262,6 @@ impl Stream {
     #[inline]
     pub(super) fn shelf(&self) -> &Arc<Shelf> {
         &self.shared.shelf
-    }
-}
-
-#[inline(always)]
-fn are_cleared(queue: &Queue, accesses: &[Option<Access<'_>>], last: Access<'_>) -> bool {
-    let is_cleared = |access: Access<'_>| access.usage.is_cleared(queue, access.mode);
-    let mut all = is_cleared(last);
-    for access in accesses {
-        all &= access.is_none_or(is_cleared);
-    }
-    all
-}
-
-/// Work that may be in flight without being on record. The only safe course is to wait for it.
-struct Unfinished<'a>(&'a Queue);
-
-impl Drop for Unfinished<'_> {
-    fn drop(&mut self) {
-        settle(|| self.0.synchronize());
     }
 }
 

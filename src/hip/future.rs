@@ -1,0 +1,158 @@
+//! Awaiting an event on any executor.
+//!
+//! One thread asks HIP about every awaited event in turn, and ends when there is none. A thread for
+//! each event could not be stopped when its future is dropped. A host callback could not serve
+//! either: it would come after all later work on the stream, and never after a fault.
+
+use super::Event;
+use crate::sync::{Changed, Lock, Rank};
+use crate::{Error, ErrorKind, Result};
+use std::collections::BTreeMap;
+use std::pin::Pin;
+use std::sync::{Arc, Weak};
+use std::task::{Context, Poll, Waker};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// The pause between two rounds of questions is this share of the shortest wait so far, within the
+/// bounds below. So a wake-up is late by little, and a long wait costs little.
+const PAUSE_DIVISOR: u32 = 64;
+const SHORTEST_PAUSE: Duration = Duration::from_micros(10);
+const LONGEST_PAUSE: Duration = Duration::from_millis(1);
+/// How long the thread stays for the next future.
+const LINGER: Duration = Duration::from_millis(100);
+
+/// Completes when an [`Event`]'s work is done.
+///
+/// If it is not done at the first poll, one background thread, which all futures share, watches it.
+#[derive(Debug)]
+#[must_use = "a future does nothing unless it is awaited"]
+pub struct EventFuture {
+    event: Event,
+    /// With its key in [`Watched::all`].
+    watch: Option<(u64, Arc<Watch>)>,
+}
+
+#[derive(Debug)]
+struct Watch {
+    event: Event,
+    state: Lock<(Option<Result<()>>, Waker)>,
+}
+
+struct Watched {
+    /// In order of arrival.
+    all: BTreeMap<u64, (Weak<Watch>, Instant)>,
+    arrivals: u64,
+    has_thread: bool,
+}
+
+static WATCHED: Lock<Watched> = Lock::new(
+    Rank::Leaf,
+    Watched {
+        all: BTreeMap::new(),
+        arrivals: 0,
+        has_thread: false,
+    },
+);
+static ARRIVED: Changed = Changed::new();
+
+impl IntoFuture for Event {
+    type Output = Result<()>;
+    type IntoFuture = EventFuture;
+
+    fn into_future(self) -> EventFuture {
+        EventFuture {
+            event: self,
+            watch: None,
+        }
+    }
+}
+
+impl Future for EventFuture {
+    type Output = Result<()>;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Result<()>> {
+        let mut waker = context.waker().clone();
+        if let Some((_, watch)) = &self.watch {
+            let (outcome, latest) = &mut *watch.state.lock();
+            // The old waker is the executor's code, so it is dropped after the lock.
+            std::mem::swap(latest, &mut waker);
+            return outcome.clone().map_or(Poll::Pending, Poll::Ready);
+        }
+        if self.event.is_done()? {
+            return Poll::Ready(Ok(()));
+        }
+        let watch = Arc::new(Watch {
+            event: self.event.clone(),
+            state: Lock::new(Rank::Leaf, (None, waker)),
+        });
+        self.watch = Some((add(&watch)?, watch));
+        Poll::Pending
+    }
+}
+
+impl Drop for EventFuture {
+    fn drop(&mut self) {
+        if let Some((key, _)) = &self.watch {
+            WATCHED.lock().all.remove(key);
+        }
+    }
+}
+
+fn add(watch: &Arc<Watch>) -> Result<u64> {
+    let watched = &mut *WATCHED.lock();
+    if !watched.has_thread {
+        let thread = thread::Builder::new().name("rocmkit-event".into());
+        thread.spawn(watch_all).map_err(|error| {
+            let message = format_args!("cannot start a thread to wait: {error}");
+            Error::new(ErrorKind::Other, message)
+        })?;
+        watched.has_thread = true;
+    } else if watched.all.is_empty() {
+        ARRIVED.notify();
+    }
+    watched.arrivals += 1;
+    let entry = (Arc::downgrade(watch), Instant::now());
+    watched.all.insert(watched.arrivals, entry);
+    Ok(watched.arrivals)
+}
+
+fn watch_all() {
+    loop {
+        let mut watched = WATCHED.lock();
+        if watched.all.is_empty() {
+            watched = ARRIVED.wait(watched, LINGER);
+        }
+        let Some((_, &(_, newest))) = watched.all.last_key_value() else {
+            watched.has_thread = false;
+            return;
+        };
+        let began = Instant::now();
+        let round = (watched.all.iter()).map(|(key, (watch, _))| (*key, watch.clone()));
+        let round: Vec<_> = round.collect();
+        drop(watched);
+        for (key, watch) in round {
+            if let Some(waker) = watch.upgrade().and_then(|watch| watch.check()) {
+                WATCHED.lock().all.remove(&key);
+                // One executor's panic must not stop the watch for the others.
+                let _ = std::panic::catch_unwind(|| waker.wake());
+            }
+        }
+        let pause = (newest.elapsed() / PAUSE_DIVISOR).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+        // With very many events, the thread still rests half of the time.
+        thread::sleep(pause.max(began.elapsed()));
+    }
+}
+
+impl Watch {
+    /// If the event is done or has failed, notes that and gives the waker.
+    fn check(&self) -> Option<Waker> {
+        let outcome = match self.event.is_done() {
+            Ok(false) => return None,
+            outcome => outcome.map(drop),
+        };
+        let state = &mut *self.state.lock();
+        state.0 = Some(outcome);
+        Some(std::mem::replace(&mut state.1, Waker::noop().clone()))
+    }
+}

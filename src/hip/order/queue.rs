@@ -1,0 +1,278 @@
+//! The part of a stream that memory remembers: enough to wait for it, even after it is gone.
+
+use super::Gpu;
+use super::marker::{self, Marker, RawQueue};
+use crate::Result;
+use crate::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::*};
+use crate::sync::{Lock, Rank, SharedLock, thread};
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+/// Gives each of a device's live streams a bit in [`Usage`](super::Usage)'s masks, and a number.
+#[derive(Default)]
+pub(crate) struct StreamBits {
+    taken: AtomicU64,
+    newest: AtomicU64,
+}
+
+impl StreamBits {
+    pub fn newest(&self) -> u64 {
+        self.newest.load(SeqCst)
+    }
+
+    /// A free bit, or 0 if there is none, and a number higher than any so far.
+    fn take(&self) -> (u64, u64) {
+        let lowest_free = |taken: u64| !taken & taken.wrapping_add(1);
+        let add = |taken| Some(taken | lowest_free(taken));
+        let (Ok(taken) | Err(taken)) = self.taken.fetch_update(SeqCst, SeqCst, add);
+        (lowest_free(taken), self.newest.fetch_add(1, SeqCst) + 1)
+    }
+}
+
+/// Aligned so that two threads' launches never write to one cache line.
+#[repr(C, align(128))]
+pub(crate) struct Queue {
+    pub gpu: &'static Gpu,
+    /// It is 0 if 64 other streams of the device were alive, and then each claim takes a lock.
+    pub(super) bit: u64,
+    pub(super) number: u64,
+    raw: RawQueue,
+    /// Changes when work is enqueued, so that a wait which would add nothing can be left out. It is
+    /// odd while there is work that no waiter has seen.
+    epoch: AtomicU64,
+    /// Counts the beginnings and ends of launches by the short way, so it is odd during one.
+    launches: AtomicU32,
+    /// How many threads are launching a graph here.
+    graph_launches: AtomicU32,
+    /// The work of all epochs up to this one is known to be done.
+    done: AtomicU64,
+    is_retired: AtomicBool,
+    /// Held for reading while `raw` is used by anything but its `Stream`.
+    in_use: SharedLock<()>,
+    /// Recorded on this queue when another has to wait for it.
+    marker: Lock<Option<Marker>>,
+    /// The queues that this one has waited for, with their epochs at the time.
+    waited: Lock<Vec<(Weak<Queue>, u64)>>,
+}
+
+/// A launch by the short way, with the count that ends it.
+pub(super) struct Launching<'a>(&'a AtomicU32, u32);
+
+impl Drop for Launching<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.0.store(self.1, Release);
+    }
+}
+
+pub(super) struct GraphLaunching<'a>(&'a AtomicU32);
+
+impl Drop for GraphLaunching<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, SeqCst);
+    }
+}
+
+impl Queue {
+    pub fn new(gpu: &'static Gpu, raw: RawQueue) -> Self {
+        let (bit, number) = gpu.stream_bits.take();
+        Self {
+            gpu,
+            bit,
+            number,
+            raw,
+            epoch: AtomicU64::new(0),
+            launches: AtomicU32::new(0),
+            graph_launches: AtomicU32::new(0),
+            done: AtomicU64::new(0),
+            is_retired: AtomicBool::new(false),
+            in_use: SharedLock::new(Rank::RawStream, ()),
+            marker: Lock::new(Rank::Marker, None),
+            waited: Lock::new(Rank::Waits, Vec::new()),
+        }
+    }
+
+    /// Valid for as long as the caller holds the `Stream`.
+    #[inline]
+    pub fn raw(&self) -> RawQueue {
+        self.raw
+    }
+
+    /// `None` if another thread is launching here.
+    #[inline(always)]
+    pub(super) fn begin_launch(&self) -> Option<Launching<'_>> {
+        let idle = self.launches.load(Relaxed) & !1;
+        let begun = (self.launches).compare_exchange(idle, idle + 1, SeqCst, Relaxed);
+        (begun.ok()).map(|_| Launching(&self.launches, idle.wrapping_add(2)))
+    }
+
+    /// Waits for the launch that another thread may be making here, but not for later ones.
+    #[inline]
+    fn await_launch(&self) {
+        let seen = self.launches.load(SeqCst);
+        let mut tries = 0u32;
+        while seen & 1 == 1 && self.launches.load(SeqCst) == seen {
+            // A launch takes microseconds, unless HIP's queue is full.
+            tries = tries.saturating_add(1);
+            match tries {
+                ..100 => thread::yield_now(),
+                _ => thread::sleep(Duration::from_micros(50)),
+            }
+        }
+    }
+
+    /// Closes the short way until the result is dropped.
+    #[inline]
+    pub(super) fn begin_graph_launch(&self) -> GraphLaunching<'_> {
+        self.graph_launches.fetch_add(1, SeqCst);
+        self.await_launch();
+        GraphLaunching(&self.graph_launches)
+    }
+
+    #[inline(always)]
+    pub(super) fn has_graph_launch(&self) -> bool {
+        self.graph_launches.load(SeqCst) != 0
+    }
+
+    /// Call after enqueueing anything. It writes nothing while no other queue waits for this one.
+    ///
+    /// If the epoch is still odd, the next waiter has yet to end it, and records its marker only
+    /// after that: so the marker follows this work too.
+    #[inline]
+    pub(super) fn note_submitted(&self) {
+        if self.epoch.load(SeqCst) & 1 == 0 {
+            self.epoch.fetch_or(1, SeqCst);
+        }
+    }
+
+    /// The epoch that all work so far belongs to. Later work will belong to a later one.
+    fn end_epoch(&self) -> u64 {
+        let end = |epoch: u64| Some(epoch.next_multiple_of(2));
+        let (Ok(epoch) | Err(epoch)) = self.epoch.fetch_update(SeqCst, SeqCst, end);
+        epoch.next_multiple_of(2)
+    }
+
+    pub(super) fn is_retired(&self) -> bool {
+        self.is_retired.load(SeqCst)
+    }
+
+    /// Makes later work on this queue, whose `Stream` the caller holds, wait for all that `other`
+    /// has been given so far.
+    pub(super) fn wait_for(&self, other: &Arc<Queue>) -> Result<()> {
+        other.await_launch();
+        self.wait_for_epoch(other, other.end_epoch())
+    }
+
+    pub(super) fn wait_for_pending(&self, pending: &Pending) -> Result<()> {
+        (pending.unfinished())
+            .filter(|(other, _)| !std::ptr::eq(self, &**other))
+            .try_for_each(|(other, epoch)| self.wait_for_epoch(other, *epoch))
+    }
+
+    fn wait_for_epoch(&self, other: &Arc<Queue>, epoch: u64) -> Result<()> {
+        let mut waited = self.waited.lock();
+        let is_other = |queue: &Weak<Queue>| queue.as_ptr() == Arc::as_ptr(other);
+        if (waited.iter()).any(|(queue, seen)| is_other(queue) && *seen >= epoch) {
+            return Ok(());
+        }
+        let _in_use = other.in_use.read();
+        if other.is_retired() {
+            return Ok(());
+        }
+        let epoch = other.end_epoch();
+        let mut marker = other.marker.lock();
+        let marker = match &mut *marker {
+            Some(marker) => marker,
+            none => none.insert(Marker::new(other.gpu)?),
+        };
+        // SAFETY: `in_use` keeps the other stream alive, and the caller holds this one.
+        unsafe { marker.order(other.raw, self.gpu, self.raw)? };
+        self.note_submitted();
+        let is_alive = |queue: &Weak<Queue>| queue.upgrade().is_some_and(|q| !q.is_retired());
+        waited.retain(|(queue, _)| !is_other(queue) && is_alive(queue));
+        waited.push((Arc::downgrade(other), epoch));
+        Ok(())
+    }
+
+    /// Blocks until all work given so far is done.
+    pub fn synchronize(&self) -> Result<()> {
+        marker::may_wait()?;
+        let _in_use = self.in_use.read();
+        if self.is_retired() {
+            return Ok(());
+        }
+        let epoch = self.end_epoch();
+        // SAFETY: `in_use` keeps the stream alive.
+        unsafe { marker::synchronize(self.gpu, self.raw)? };
+        self.done.fetch_max(epoch, SeqCst);
+        Ok(())
+    }
+
+    /// Finishes the queue's work, stops using the raw stream, and gives up the queue's bit. `false`
+    /// if that is impossible here, and the stream must be left alive.
+    pub fn retire(&self) -> bool {
+        if !settle(|| self.synchronize()) {
+            return false;
+        }
+        let _unused = self.in_use.write();
+        self.is_retired.store(true, SeqCst);
+        self.gpu.stream_bits.taken.fetch_and(!self.bit, SeqCst);
+        *self.marker.lock() = None;
+        true
+    }
+}
+
+/// Work that may still be running: for each queue, all up to the end of an epoch.
+#[derive(Clone, Default)]
+pub(crate) struct Pending(Vec<(Arc<Queue>, u64)>);
+
+impl Pending {
+    /// Adds all that `queue` has been given so far.
+    pub(super) fn add_all_of(&mut self, queue: &Arc<Queue>) {
+        self.add(queue.clone(), queue.epoch.load(SeqCst).next_multiple_of(2));
+    }
+
+    fn add(&mut self, queue: Arc<Queue>, epoch: u64) {
+        match (self.0.iter_mut()).find(|(known, _)| Arc::ptr_eq(known, &queue)) {
+            Some((_, known)) => *known = epoch.max(*known),
+            None => self.0.push((queue, epoch)),
+        }
+    }
+
+    #[expect(dead_code, reason = "the pool does not merge blocks")]
+    pub fn merge(&mut self, other: Self) {
+        for (queue, epoch) in other.0 {
+            self.add(queue, epoch);
+        }
+        self.0.retain(is_unfinished);
+    }
+
+    fn unfinished(&self) -> impl Iterator<Item = &(Arc<Queue>, u64)> {
+        self.0.iter().filter(|work| is_unfinished(work))
+    }
+
+    /// Blocks until the work is done. Even a queue whose work is known to be done is asked, since
+    /// it may have a fault to report.
+    pub fn wait(&self) -> Result<()> {
+        // A failure of one queue is no reason to stop waiting for the others.
+        let each = self.0.iter().map(|(queue, _)| queue.synchronize());
+        each.fold(Ok(()), Result::and)
+    }
+}
+
+fn is_unfinished((queue, epoch): &(Arc<Queue>, u64)) -> bool {
+    !queue.is_retired() && queue.done.load(SeqCst) < *epoch
+}
+
+/// Waits before something is freed, and says whether it may be.
+///
+/// A wait that fails twice has met a faulted device, which runs nothing more. Inside a host
+/// callback there is no waiting, so the answer is to leak.
+pub(crate) fn settle(wait: impl Fn() -> Result<()>) -> bool {
+    if marker::may_wait().is_err() {
+        return false;
+    }
+    let _ = wait().or_else(|_| wait());
+    true
+}

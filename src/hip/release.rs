@@ -1,0 +1,40 @@
+//! Releases that must wait for a better moment.
+//!
+//! Some of ROCm's destructors wait for the device or use HIP's null stream. They would spoil any
+//! capture in the process, and can hang in a host callback. A `Drop` can neither fail nor wait
+//! without end, so such a release is queued if it cannot run soon. The queue is emptied by the next
+//! release that can run, and at the end of a capture.
+
+use super::gpu::Gpu;
+use super::order::gate;
+use super::{callback, capture};
+use crate::sync::{Lock, Rank};
+use std::time::Duration;
+
+type Release = Box<dyn FnOnce() + Send>;
+
+static QUEUED: Lock<Vec<(&'static Gpu, Release)>> = Lock::new(Rank::Leaf, Vec::new());
+
+/// Runs `release` with `gpu` current while no thread captures: now if possible, and else later.
+#[allow(dead_code, reason = "only optional features have such objects")]
+pub(crate) fn when_uncaptured(gpu: &'static Gpu, release: impl FnOnce() + Send + 'static) {
+    QUEUED.lock().push((gpu, Box::new(release)));
+    // Without this short wait, threads that keep capturing would let the queue grow for ever.
+    run_queued(gate::COURTESY.min(gate::wait_limit()));
+}
+
+/// Runs the queued releases, unless a capture is still under way after `limit`.
+pub(super) fn run_queued(limit: Duration) {
+    if capture::is_under_way() || callback::refuse_inside().is_err() || QUEUED.lock().is_empty() {
+        return;
+    }
+    let Ok(_no_captures) = gate::null_stream(limit) else {
+        return;
+    };
+    let queued = std::mem::take(&mut *QUEUED.lock());
+    for (gpu, release) in queued {
+        // An object knows its device, so it is worth trying even if the switch failed.
+        let _current = gpu.enter();
+        release();
+    }
+}
