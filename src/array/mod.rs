@@ -30,10 +30,12 @@ mod reduce;
 mod shape;
 mod sort;
 mod storage;
+mod views;
 
 pub use arithmetic::Operand;
 pub use element::Element;
 pub use storage::{Storage, StorageMut};
+pub use views::View;
 
 use crate::error::ensure;
 use crate::util::within;
@@ -47,7 +49,8 @@ use std::ops::{Range, RangeBounds};
 /// Elements on the GPU, packed in row-major order, with a shape of up to 8 axes.
 ///
 /// It owns a [`Buffer`], unless it is an [`ArrayView`] or an [`ArrayViewMut`], which have the same
-/// methods. A reference to any of them converts to a [`Slice`].
+/// methods. A reference to any of them goes wherever a [`Slice`], a [`Vector`](crate::Vector) or a
+/// [`Matrix`](crate::Matrix) does.
 pub struct Array<T, S = Buffer<T>> {
     stream: Stream,
     /// Exactly the elements of `shape`.

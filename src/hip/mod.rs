@@ -21,12 +21,14 @@ pub(crate) mod status;
 mod stream;
 pub(crate) mod usage;
 mod version;
-mod view;
+pub(crate) mod view;
 
 pub use device::{Attribute, Device, Limit, Link, LinkKind, MemoryInfo, Properties, WaitMode};
 pub use event::Event;
 pub use future::EventFuture;
 pub use graph::{Graph, GraphBuilder, Node, NodeKind};
+#[cfg(feature = "array")]
+pub(crate) use kernel::Lower;
 pub use kernel::{
     Arg, Arguments, Dim3, DynArgs, DynKernel, In, Kernel, Launch, Len, Module, Out, Param,
     Signature,

@@ -38,6 +38,7 @@ mod shape;
 mod softmax;
 mod status;
 mod tensor;
+mod views;
 
 pub use activation::Activation;
 pub use batch_norm::{BatchNorm, BatchStatistics};

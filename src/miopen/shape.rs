@@ -67,6 +67,27 @@ impl Shape {
         Ok(shape)
     }
 
+    /// The same lengths with the strides of a checked view. An axis of length 1 gets the stride
+    /// that would follow on from the next, since MIOpen looks at that one too.
+    pub(super) fn with_strides(mut self, strides: &[usize]) -> Result<Self> {
+        let mut next = 1;
+        for axis in (0..self.rank).rev() {
+            self.strides[axis] = if self.dims[axis] > 1 {
+                strides[axis]
+            } else {
+                next
+            };
+            next = self.strides[axis]
+                .saturating_mul(self.dims[axis])
+                .min(MAX_LEN);
+        }
+        ensure!(
+            self.span() <= MAX_LEN,
+            "the shape {self:?} spans more than {MAX_LEN} elements"
+        );
+        Ok(self)
+    }
+
     /// The length of each axis.
     pub fn dims(&self) -> &[usize] {
         &self.dims[..self.rank]

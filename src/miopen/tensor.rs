@@ -86,6 +86,10 @@ impl<'a, T: Element> TensorMut<'a, T> {
     pub fn permute(self, axes: impl AsRef<[usize]>) -> Result<Self> {
         Self::new(self.data, self.shape.permute(axes.as_ref())?)
     }
+
+    pub(super) fn into_slice(self) -> SliceMut<'a, T> {
+        self.data
+    }
 }
 
 impl<T: Element> TensorBuffer<T> {

@@ -290,7 +290,7 @@ fn share_memory(
     let counts = [lengths, &[batch]].concat();
     if kind.is_real() {
         ensure!(
-            derived[0] == 1,
+            derived[0] == 1 || lengths[0] == 1,
             "a real transform in place needs a last stride of 1, not {}",
             derived[0]
         );

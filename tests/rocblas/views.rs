@@ -53,7 +53,7 @@ fn check_layout(
     let layout = MatrixLayout::row_major(rows, cols)
         .with_stride(stride)
         .with_batch(count, distance);
-    if stride < cols {
+    if stride < cols && rows > 1 && count > 0 {
         assert_refused(Matrix::new(&*buffer, layout), "stride of at least");
         return Ok(());
     }
@@ -67,7 +67,8 @@ fn check_layout(
         );
     }
     let is_distinct = all.iter().collect::<HashSet<_>>().len() == all.len();
-    let is_nested = distance >= rows * stride || (distance >= cols && stride >= count * distance);
+    let is_nested =
+        distance >= rows * stride.max(cols) || (distance >= cols && stride >= count * distance);
     match MatrixMut::new(buffer.slice_mut(..tightest)?, layout) {
         Ok(_) => assert!(is_distinct),
         Err(error) => assert!(

@@ -10,5 +10,7 @@ mod typed;
 pub use dynamic::{DynArgs, DynKernel};
 pub use launch::{Dim3, Launch};
 pub use module::Module;
+#[cfg(feature = "array")]
+pub(crate) use param::sealed::Lower;
 pub use param::{Arg, Arguments, In, Len, Out, Param, Signature};
 pub use typed::Kernel;

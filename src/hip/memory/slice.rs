@@ -124,6 +124,11 @@ impl<'a, T: Pod> Slice<'a, T> {
         })
     }
 
+    /// For memory that came from a [`SliceMut`], which has been given up for the result.
+    pub(crate) fn exclusive(self) -> SliceMut<'a, T> {
+        SliceMut(self)
+    }
+
     pub(super) fn describe(&self, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (element, device) = (type_name::<T>(), self.device().ordinal());
         write!(

@@ -1,5 +1,6 @@
 //! Where the elements of a view lie, and the checks that make it safe.
 
+use super::strided::Axes;
 use crate::Result;
 use crate::error::{ensure, invalid};
 use crate::util::within;
@@ -54,15 +55,15 @@ pub struct MatrixLayout {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Axis {
-    len: usize,
-    stride: usize,
+pub(crate) struct Axis {
+    pub len: usize,
+    pub stride: usize,
 }
 
 impl Axis {
-    const SINGLE: Self = Self { len: 1, stride: 0 };
+    pub(super) const SINGLE: Self = Self { len: 1, stride: 0 };
 
-    fn contiguous(len: usize) -> Self {
+    pub(super) fn contiguous(len: usize) -> Self {
         Self { len, stride: 1 }
     }
 
@@ -89,7 +90,7 @@ impl Axis {
 }
 
 /// The distance from the first element to just past the last.
-fn span(axes: &[Axis], layout: &dyn fmt::Display) -> Result<usize> {
+pub(super) fn span(axes: &[Axis], layout: &dyn fmt::Display) -> Result<usize> {
     if axes.iter().any(|axis| axis.len == 0) {
         return Ok(0);
     }
@@ -137,7 +138,8 @@ impl VectorLayout {
         }
     }
 
-    /// Sets the distance from each element to the next, BLAS's increment. It must not be 0.
+    /// Sets the distance from each element to the next, BLAS's increment. It may be 0 only if no
+    /// element has a next.
     #[must_use]
     #[doc(alias = "incx")]
     pub fn with_stride(mut self, stride: usize) -> Self {
@@ -182,9 +184,28 @@ impl VectorLayout {
         span(&[self.elements, self.batch], self)
     }
 
-    pub(super) fn check(&self, available: usize, unique: bool) -> Result<()> {
-        ensure!(self.stride() > 0, "the stride of a vector cannot be 0");
-        check(&mut [self.elements, self.batch], available, unique, self)
+    /// The layout of a view. Its stride is one that BLAS allows, even if it is never taken.
+    pub(super) fn checked(self, available: usize, unique: bool) -> Result<Self> {
+        let is_taken = self.len() > 1 && self.batch.len > 0;
+        ensure!(
+            self.stride() > 0 || !is_taken,
+            "the stride of a vector cannot be 0"
+        );
+        check(&mut [self.elements, self.batch], available, unique, &self)?;
+        Ok(vectors(self.elements, self.batch))
+    }
+
+    pub(super) fn all_axes(self) -> Axes {
+        Axes::of_batch(self.batch, [self.elements])
+    }
+
+    /// Each vector as a matrix of one column.
+    pub(super) fn column(self) -> MatrixLayout {
+        let one = match self.stride() {
+            1 => MatrixLayout::col_major(self.len(), 1),
+            stride => MatrixLayout::row_major(self.len(), 1).with_stride(stride),
+        };
+        one.with_batch(self.batch.len, self.batch.stride)
     }
 
     pub(super) fn slice(self, range: impl RangeBounds<usize>) -> Result<(usize, Self)> {
@@ -226,7 +247,8 @@ impl MatrixLayout {
     }
 
     /// Sets the distance from each row to the next or, if column-major, from each column to the
-    /// next: BLAS's leading dimension. It must be at least the length of that row or column.
+    /// next: BLAS's leading dimension. It must be at least the length of that row or column, unless
+    /// there is only one, or the view has no elements.
     #[must_use]
     #[doc(alias = "lda", alias = "leading_dimension")]
     pub fn with_stride(mut self, stride: usize) -> Self {
@@ -296,14 +318,38 @@ impl MatrixLayout {
         }
     }
 
-    pub(super) fn check(&self, available: usize, unique: bool) -> Result<()> {
+    /// The layout of a view. Its stride is one that BLAS allows, even if it is never taken.
+    pub(super) fn checked(self, available: usize, unique: bool) -> Result<Self> {
+        let is_taken = self.lines.len > 1 && self.batch.len > 0;
         ensure!(
-            self.stride() >= self.line_len,
+            self.stride() >= self.line_len || !is_taken,
             "{self} needs a stride of at least {}",
             self.line_len
         );
         let (rows, cols) = self.axes();
-        check(&mut [rows, cols, self.batch], available, unique, self)
+        check(&mut [rows, cols, self.batch], available, unique, &self)?;
+        Ok(self.with_stride(self.stride().max(self.line_len)))
+    }
+
+    pub(super) fn all_axes(self) -> Axes {
+        Axes::of_batch(self.batch, self.axes().into())
+    }
+
+    /// The matrix that has these axes, if the elements along one of them are neighbours.
+    #[cfg(feature = "miopen")]
+    pub(super) fn along(rows: Axis, cols: Axis) -> Option<Self> {
+        let is_line = |axis: Axis| axis.stride == 1 || axis.len == 1;
+        if is_line(cols) {
+            return Some(Self::row_major(rows.len, cols.len).with_stride(rows.stride));
+        }
+        is_line(rows).then(|| Self::col_major(rows.len, cols.len).with_stride(cols.stride))
+    }
+
+    /// The elements of each matrix in row-major order, if they are evenly spaced.
+    pub(super) fn flattened(self) -> Result<VectorLayout> {
+        let (rows, cols) = self.axes();
+        let one = Axes::new([rows, cols]).vector()?;
+        Ok(one.with_batch(self.batch.len, self.batch.stride))
     }
 
     /// For the constructors that take a shape alone, where spare memory is a mistake.
@@ -359,7 +405,7 @@ impl MatrixLayout {
 }
 
 fn vectors(mut elements: Axis, batch: Axis) -> VectorLayout {
-    // Only a matrix with no elements can have a stride of 0.
+    // Only a stride that is never taken can be 0.
     elements.stride = elements.stride.max(1);
     VectorLayout { elements, batch }
 }

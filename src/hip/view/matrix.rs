@@ -1,9 +1,10 @@
 //! Matrix views.
 
+use super::strided::{IntoStrided, Strided};
 use super::{MatrixLayout, Vector, VectorLayout, VectorMut};
-use crate::Result;
 use crate::hip::{Access, Device, Slice, SliceMut};
 use crate::util::{end_example, example};
+use crate::{Error, Result};
 use bytemuck::Pod;
 use std::fmt;
 use std::ops::RangeBounds;
@@ -25,6 +26,8 @@ pub struct Matrix<'a, T> {
     memory: Slice<'a, T>,
     offset: usize,
     layout: MatrixLayout,
+    /// See [`Strided::shares_gaps`].
+    shares_gaps: bool,
 }
 
 /// Like [`Matrix`], to read and write. No two of its elements share memory.
@@ -94,24 +97,29 @@ impl<'a, T: Pod> Matrix<'a, T> {
     }
 
     fn checked(memory: Slice<'a, T>, layout: MatrixLayout, unique: bool) -> Result<Self> {
-        layout.check(memory.len(), unique)?;
         Ok(Self {
             memory,
             offset: 0,
-            layout,
+            layout: layout.checked(memory.len(), unique)?,
+            shares_gaps: false,
         })
     }
 
     fn part(self, (offset, layout): (usize, MatrixLayout)) -> Self {
         Self {
-            memory: self.memory,
             offset: self.offset.wrapping_add(offset),
             layout,
+            ..self
         }
     }
 
     fn vector(self, (offset, layout): (usize, VectorLayout)) -> Vector<'a, T> {
-        Vector::within(self.memory, self.offset.wrapping_add(offset), layout)
+        Vector {
+            memory: self.memory,
+            offset: self.offset.wrapping_add(offset),
+            layout,
+            shares_gaps: self.shares_gaps,
+        }
     }
 
     common!(Slice);
@@ -260,13 +268,15 @@ impl<'a, T: Pod> MatrixMut<'a, T> {
     }
 
     /// The rows before `mid`, and those from `mid` on.
-    pub fn split_at_row(self, mid: usize) -> Result<(Self, Self)> {
+    pub fn split_at_row(mut self, mid: usize) -> Result<(Self, Self)> {
+        self.0.shares_gaps = true;
         let (top, bottom) = (self.0.slice(..mid, ..)?, self.0.slice(mid.., ..)?);
         Ok((Self(top), Self(bottom)))
     }
 
     /// The columns before `mid`, and those from `mid` on.
-    pub fn split_at_col(self, mid: usize) -> Result<(Self, Self)> {
+    pub fn split_at_col(mut self, mid: usize) -> Result<(Self, Self)> {
+        self.0.shares_gaps = true;
         let (left, right) = (self.0.slice(.., ..mid)?, self.0.slice(.., mid..)?);
         Ok((Self(left), Self(right)))
     }
@@ -313,5 +323,64 @@ impl<'a, T: Pod> From<&'a MatrixMut<'_, T>> for Matrix<'a, T> {
 impl<'a, T: Pod> From<&'a mut MatrixMut<'_, T>> for MatrixMut<'a, T> {
     fn from(view: &'a mut MatrixMut<'_, T>) -> Self {
         Self(view.0)
+    }
+}
+
+/// Each vector as a column. For a row, transpose it.
+impl<'a, T: Pod> From<Vector<'a, T>> for Matrix<'a, T> {
+    fn from(view: Vector<'a, T>) -> Self {
+        Self {
+            memory: view.memory,
+            offset: view.offset,
+            layout: view.layout.column(),
+            shares_gaps: view.shares_gaps,
+        }
+    }
+}
+
+/// Each vector as a column. For a row, transpose it.
+impl<'a, T: Pod> From<VectorMut<'a, T>> for MatrixMut<'a, T> {
+    fn from(view: VectorMut<'a, T>) -> Self {
+        Self(view.0.into())
+    }
+}
+
+/// The elements of each matrix in row-major order, if they are evenly spaced: those of a single row
+/// or column, or of a row-major matrix with no gaps.
+impl<'a, T: Pod> TryFrom<Matrix<'a, T>> for Vector<'a, T> {
+    type Error = Error;
+
+    fn try_from(view: Matrix<'a, T>) -> Result<Self> {
+        Ok(view.vector((0, view.layout.flattened()?)))
+    }
+}
+
+/// As for [`Vector`].
+impl<'a, T: Pod> TryFrom<MatrixMut<'a, T>> for VectorMut<'a, T> {
+    type Error = Error;
+
+    fn try_from(view: MatrixMut<'a, T>) -> Result<Self> {
+        view.0.try_into().map(Self)
+    }
+}
+
+impl<'a, T: Pod> IntoStrided for Matrix<'a, T> {
+    type Memory = Slice<'a, T>;
+
+    fn into_strided(self) -> Result<Strided<Self::Memory>> {
+        Strided::at(
+            self.memory,
+            self.offset,
+            self.layout.all_axes(),
+            self.shares_gaps,
+        )
+    }
+}
+
+impl<'a, T: Pod> IntoStrided for MatrixMut<'a, T> {
+    type Memory = SliceMut<'a, T>;
+
+    fn into_strided(self) -> Result<Strided<Self::Memory>> {
+        self.0.into_strided().map(Strided::exclusive)
     }
 }

@@ -5,8 +5,16 @@
 
 mod layout;
 mod matrix;
+mod strided;
 mod vector;
 
 pub use layout::{MatrixLayout, Order, VectorLayout};
 pub use matrix::{Matrix, MatrixMut};
+#[cfg(any(feature = "array", feature = "miopen"))]
+pub(crate) use strided::IntoStrided;
 pub use vector::{Vector, VectorMut};
+#[cfg(feature = "miopen")]
+pub(crate) use {
+    layout::Axis,
+    strided::{Axes, Strided},
+};

@@ -1,6 +1,7 @@
 //! Vector views.
 
 use super::VectorLayout;
+use super::strided::{IntoStrided, Strided};
 use crate::Result;
 use crate::hip::{Access, Buffer, Device, GrowableBuffer, Slice, SliceMut, UnifiedBuffer};
 use crate::util::{end_example, example};
@@ -20,9 +21,11 @@ use std::ops::RangeBounds;
 /// assert_eq!(right.slice(10..)?.len(), 90);
 #[doc = end_example!()]
 pub struct Vector<'a, T> {
-    memory: Slice<'a, T>,
-    offset: usize,
-    layout: VectorLayout,
+    pub(super) memory: Slice<'a, T>,
+    pub(super) offset: usize,
+    pub(super) layout: VectorLayout,
+    /// See [`Strided::shares_gaps`].
+    pub(super) shares_gaps: bool,
 }
 
 /// Like [`Vector`], to read and write. No two of its elements share memory.
@@ -54,21 +57,26 @@ impl<'a, T: Pod> Vector<'a, T> {
     /// The elements that `layout` picks from `memory`, which must hold them and may be longer.
     pub fn new(memory: impl Into<Slice<'a, T>>, layout: VectorLayout) -> Result<Self> {
         let memory = memory.into();
-        layout.check(memory.len(), false)?;
-        Ok(Self::within(memory, 0, layout))
+        Ok(Self::within(memory, layout.checked(memory.len(), false)?))
     }
 
     /// The caller knows that the layout fits.
-    pub(super) fn within(memory: Slice<'a, T>, offset: usize, layout: VectorLayout) -> Self {
+    fn within(memory: Slice<'a, T>, layout: VectorLayout) -> Self {
         Self {
             memory,
-            offset,
+            offset: 0,
             layout,
+            shares_gaps: false,
         }
     }
 
     fn part(self, (offset, layout): (usize, VectorLayout)) -> Self {
-        Self::within(self.memory, self.offset.wrapping_add(offset), layout)
+        let offset = self.offset.wrapping_add(offset);
+        Self {
+            offset,
+            layout,
+            ..self
+        }
     }
 
     getters!();
@@ -110,8 +118,8 @@ impl<'a, T: Pod> VectorMut<'a, T> {
     /// The vectors of a batch may follow each other or interleave, but may not overlap.
     pub fn new(memory: impl Into<SliceMut<'a, T>>, layout: VectorLayout) -> Result<Self> {
         let memory = Slice::from(memory.into());
-        layout.check(memory.len(), true)?;
-        Ok(Self(Vector::within(memory, 0, layout)))
+        let layout = layout.checked(memory.len(), true)?;
+        Ok(Self(Vector::within(memory, layout)))
     }
 
     getters!();
@@ -157,7 +165,8 @@ impl<'a, T: Pod> VectorMut<'a, T> {
     }
 
     /// The elements of each vector before `mid`, and those from `mid` on.
-    pub fn split_at(self, mid: usize) -> Result<(Self, Self)> {
+    pub fn split_at(mut self, mid: usize) -> Result<(Self, Self)> {
+        self.0.shares_gaps = true;
         Ok((Self(self.0.slice(..mid)?), Self(self.0.slice(mid..)?)))
     }
 }
@@ -182,9 +191,30 @@ impl<T: Pod> fmt::Debug for VectorMut<'_, T> {
     }
 }
 
+impl<'a, T: Pod> IntoStrided for Vector<'a, T> {
+    type Memory = Slice<'a, T>;
+
+    fn into_strided(self) -> Result<Strided<Self::Memory>> {
+        Strided::at(
+            self.memory,
+            self.offset,
+            self.layout.all_axes(),
+            self.shares_gaps,
+        )
+    }
+}
+
+impl<'a, T: Pod> IntoStrided for VectorMut<'a, T> {
+    type Memory = SliceMut<'a, T>;
+
+    fn into_strided(self) -> Result<Strided<Self::Memory>> {
+        self.0.into_strided().map(Strided::exclusive)
+    }
+}
+
 fn whole<'a, T: Pod>(memory: impl Into<Slice<'a, T>>) -> Vector<'a, T> {
     let memory = memory.into();
-    Vector::within(memory, 0, VectorLayout::new(memory.len()))
+    Vector::within(memory, VectorLayout::new(memory.len()))
 }
 
 macro_rules! conversions {
