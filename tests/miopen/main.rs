@@ -5,6 +5,8 @@
 
 #![cfg(all(feature = "miopen", not(windows)))]
 
+#[path = "../support/miopen.rs"]
+mod environment;
 #[path = "../support/partial.rs"]
 mod partial;
 #[path = "../support/property.rs"]

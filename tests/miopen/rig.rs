@@ -4,7 +4,6 @@ use crate::host::{indices, offset};
 use rocmkit::miopen::{Element, Miopen, Shape, TensorBuffer};
 use rocmkit::{Buffer, Slice, bf16, f16};
 use std::env;
-use std::sync::Once;
 
 pub fn is_full() -> bool {
     env::var_os("ROCMKIT_TEST_FULL").is_some()
@@ -16,28 +15,7 @@ pub fn some<T>(quick: usize, cases: impl IntoIterator<Item = T>) -> impl Iterato
 }
 
 pub fn miopen() -> Miopen {
-    static SET_UP: Once = Once::new();
-    SET_UP.call_once(|| {
-        let folder = concat!(env!("CARGO_TARGET_TMPDIR"), "/miopen");
-        std::fs::create_dir_all(folder).unwrap();
-        let headers = env::join_paths(rocmkit::install().unwrap().include_dirs()).unwrap();
-        // SAFETY: every test that runs C code waits here first.
-        unsafe {
-            for name in [
-                "MIOPEN_USER_DB_PATH",
-                "MIOPEN_CUSTOM_CACHE_DIR",
-                "AMD_COMGR_CACHE_DIR",
-            ] {
-                env::set_var(name, folder);
-            }
-            // MIOpen looks for headers under `ROCM_PATH`, which it does not read as a list.
-            env::set_var("CPLUS_INCLUDE_PATH", headers);
-            // Debian's build offers these kernels, and lacks them.
-            if env::var_os("ROCMKIT_TEST_ROCM_7_2").is_some() {
-                env::set_var("MIOPEN_DEBUG_CONV_WINOGRAD", "0");
-            }
-        }
-    });
+    crate::environment::set_up();
     Miopen::new(&crate::support::stream()).unwrap()
 }
 

@@ -1,6 +1,7 @@
 //! A conversion keeps the elements and their order, or is refused. It needs no library.
 
-use crate::support::{assert_refused, device, stream};
+use crate::stream;
+use crate::support::assert_refused;
 use rocmkit::hip::{MatrixLayout, Order, VectorLayout};
 use rocmkit::miopen::{Shape, Tensor, TensorMut};
 use rocmkit::{Array, Matrix, MatrixMut, Result, Slice, SliceMut, Vector, VectorMut};
@@ -197,9 +198,9 @@ device_tests! {
     }
 
     fn a_kernel_takes_an_array() -> Result<()> {
-        let module = device().load(include_bytes!("../../kernels/test/hip.co"))?;
-        let add = module.kernel::<(rocmkit::Out<u32>, u32, u32)>("add")?;
         let stream = stream();
+        let module = stream.device().load(include_bytes!("../../kernels/test/hip.co"))?;
+        let add = module.kernel::<(rocmkit::Out<u32>, u32, u32)>("add")?;
         let mut x = Array::upload(&stream, &[1, 2, 3, 4], [2, 2])?;
         // SAFETY: the kernel touches the first 4 elements.
         unsafe { add.launch(&stream, rocmkit::Launch::elements(4), (&mut x, 10, 4))? };

@@ -7,7 +7,8 @@
     feature = "rocsparse"
 ))]
 
-use crate::support::{assert_refused, stream};
+use crate::stream;
+use crate::support::assert_refused;
 use rocmkit::hip::{MatrixLayout, VectorLayout};
 use rocmkit::miopen::{Miopen, Tensor, TensorMut};
 use rocmkit::rocblas::Blas;
