@@ -1,5 +1,6 @@
 //! The functions that HIP does not have. They are not counted, and never made to fail.
 
+use std::cell::Cell;
 use std::ffi::{CString, c_char, c_int, c_void};
 
 use super::{Address, Out, Text, explain, guarded};
@@ -97,6 +98,24 @@ pub(super) extern "C" fn rocmkitSimEndFailure(visitor: Visitor, data: *mut c_voi
         let failed = THREAD.with(|thread| thread.injected.take());
         failed.map_or(Ok(()), |name| visit(visitor, data, name, &[]))
     })
+}
+
+thread_local! {
+    static OBSERVER: Cell<Option<(Visitor, *mut c_void)>> = const { Cell::new(None) };
+}
+
+/// Has the visitor called before each HIP call of this thread, until it is replaced or set to null.
+/// It is how rocmkit's own tests let another thread into the middle of an operation.
+pub(super) extern "C" fn rocmkitSimObserve(visitor: Visitor, data: *mut c_void) -> Status {
+    control(|| {
+        OBSERVER.set(visitor.map(|_| (visitor, data)));
+        Ok(())
+    })
+}
+
+/// Tells this thread's observer of a call, before the runtime is locked for it.
+pub(super) fn announce(name: &str) -> Result {
+    (OBSERVER.get()).map_or(Ok(()), |(visitor, data)| visit(visitor, data, name, &[]))
 }
 
 pub(super) extern "C" fn rocmkitSimCalls(visitor: Visitor, data: *mut c_void) -> Status {

@@ -157,6 +157,7 @@ fn call(name: &'static str, body: impl FnOnce(&mut Runtime) -> Result) -> Status
     // One copy of the machinery, and not one for each function.
     fn erased(name: &'static str, body: &mut dyn FnMut(&mut Runtime) -> Result) -> Status {
         let result = guarded(|| {
+            control::announce(name)?;
             let mut runtime = Runtime::lock()?;
             caller::count_call(name, runtime.settings);
             match caller::injected(name, runtime.settings) {

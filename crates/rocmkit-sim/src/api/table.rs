@@ -110,8 +110,8 @@ macro_rules! __exports {
             ]
             "rocmkit_1" [
                 rocmkitLastFault rocmkitMarkBlock rocmkitMarkRange rocmkitSimAddDevice
-                rocmkitSimCalls rocmkitSimEndFailure rocmkitSimFail rocmkitSimKernels rocmkitSimSet
-                rocmkitSimUsage
+                rocmkitSimCalls rocmkitSimEndFailure rocmkitSimFail rocmkitSimKernels
+                rocmkitSimObserve rocmkitSimSet rocmkitSimUsage
             ]
         }
     };
