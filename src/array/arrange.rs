@@ -50,17 +50,24 @@ impl<T: Element, S: Storage<T>> Array<T, S> {
         self.stream
             .refuse_capture("`gather`")
             .map_err(|error| error.with_remedy("use `gather_or`"))?;
+        // No graph may change the indices between their use and their check.
+        let all = indices.flat().with_stream(&self.stream);
+        let unit = self.stream.unit([all.as_slice().access()])?;
         let picked = self.gather_or(axis, indices, T::zeroed())?;
-        let indices = indices.view().with_stream(&self.stream);
-        if !indices.is_empty() {
-            let greatest = indices.max()?;
-            ensure!(
-                (greatest as usize) < len,
-                "index {greatest}, at position {}, is past the end of axis {axis} of {:?}",
-                indices.argmax()?,
-                self.shape
-            );
+        if all.is_empty() {
+            return Ok(picked);
         }
+        let (greatest, position) = all.raw()?.extreme(0, true)?;
+        drop(unit);
+        let greatest = self
+            .stream
+            .download(greatest.bytes.as_slice().cast::<u32>()?)?[0];
+        ensure!(
+            (greatest as usize) < len,
+            "index {greatest}, at position {}, is past the end of axis {axis} of {:?}",
+            self.stream.download(&position)?[0],
+            self.shape
+        );
         Ok(picked)
     }
 
@@ -112,6 +119,7 @@ impl Raw<'_> {
         let tiles = shape.count() / (rows * columns) * tile_rows * tile_columns;
         let kernels = self.kernels()?;
         let mut out = Made::alloc(self.stream, self.kind, input.shape)?;
+        let _unit = self.stream.unit([self.bytes.access()])?;
         for first in (0..tiles).step_by(abi::MAX_GROUPS) {
             let job = TransposeJob {
                 rows: rows as u64,

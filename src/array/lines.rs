@@ -150,6 +150,8 @@ impl Raw<'_> {
             return Ok(out);
         }
         let (round, kernels) = (Round::new(self.kind, lines, SCAN_LANES)?, self.kernels()?);
+        // The totals of the parts must be of the elements that the last kernel reads.
+        let _unit = self.stream.unit([self.bytes.access()])?;
         let carries = match round.is_last() {
             true => None,
             false => Some(self.totals(&round)?.on(self.stream).scan(1)?.bytes),

@@ -7,10 +7,10 @@ use super::element::Kind;
 use super::expression::translate;
 use super::raw::{Made, Raw};
 use super::{Array, Element, Operand, Storage};
-use crate::util::{end_example, example, lock};
+use crate::sync::{Lock, Rank};
+use crate::util::{end_example, example};
 use crate::{Device, Kernel, Result, embedded};
 use std::collections::HashMap;
-use std::sync::Mutex;
 
 impl<T: Element, S: Storage<T>> Array<T, S> {
     /// Evaluates an expression for each element `x`, whose row-major index is `i`, and
@@ -75,14 +75,18 @@ impl Raw<'_> {
 }
 
 fn compiled(device: &Device, source: String) -> Result<Kernel<abi::Each>> {
-    #[derive(Default)]
-    struct BySource(Mutex<HashMap<String, Kernel<abi::Each>>>);
+    struct BySource(Lock<HashMap<String, Kernel<abi::Each>>>);
 
-    let known = device.cached(|| Ok(BySource::default()))?;
-    if let Some(kernel) = lock(&known.0).get(&source) {
+    let known = device.cached(|| Ok(BySource(Lock::new(Rank::Leaf, HashMap::new()))))?;
+    if let Some(kernel) = known.0.lock().get(&source) {
         return Ok(kernel.clone());
     }
     let module = device.compile(embedded::program("map.hip", &source, HEADERS))?;
     let kernel = module.kernel("array_map")?;
-    Ok(lock(&known.0).entry(source).or_insert(kernel).clone())
+    // If another thread was first, our module is unloaded after the lock, since that may wait.
+    let mut known = known.0.lock();
+    Ok(known
+        .entry(source)
+        .or_insert_with(|| kernel.clone())
+        .clone())
 }

@@ -22,6 +22,9 @@ where
         if product.shape.count() == 0 || k == 0 {
             return Array::zeros(&self.stream, &*product.shape);
         }
+        // The sides may be read by different kernels, and no graph may change them in between.
+        let sides = [self.as_slice(), other.as_slice()];
+        let _unit = self.stream.unit(sides.map(|side| side.access()))?;
         // rocBLAS can repeat one matrix, but not part of a batch.
         let count = batch.count();
         let is_partial = |len, each| len != each && len != count * each;

@@ -50,6 +50,14 @@ impl Run<'_> {
     /// The columns are those that the job's operation takes, with the lengths that its shape and
     /// sizes give. Keys and indices are aligned to their size, and the kernels are for such keys.
     pub unsafe fn enqueue(&self, keys: Column, values: Column, scratch: Sink) -> Result<()> {
+        // Each kernel trusts what those before it counted, and the borrows do not keep a graph on
+        // another thread from writing in between.
+        let read = [&keys.input, &values.input].map(|it| it.as_ref().map(Slice::access));
+        let written =
+            [&keys.output, &values.output, &scratch].map(|it| it.as_ref().map(SliceMut::access));
+        let _unit = self
+            .stream
+            .unit(read.into_iter().chain(written).flatten())?;
         let mut pieces: [Sink; 5] = Default::default();
         let mut rest = scratch;
         for (piece, bytes) in pieces.iter_mut().zip(self.job.pieces()) {
@@ -60,7 +68,7 @@ impl Run<'_> {
             }
             debug_assert_eq!(piece.is_some(), bytes > 0);
         }
-        // SAFETY: the caller's promise, and the pieces are as the plan asks.
+        // SAFETY: the caller's promise, the pieces are as the plan asks, and the unit is held.
         unsafe {
             match self.job.plan {
                 Plan::Empty => Ok(()),
@@ -117,7 +125,7 @@ impl Run<'_> {
     }
 
     /// # Safety
-    /// As for [`enqueue`](Self::enqueue), with the job's pieces of scratch.
+    /// As for [`enqueue`](Self::enqueue), with the job's pieces of scratch, inside its unit.
     unsafe fn batches(
         &self,
         sweeps: &Sweeps,
@@ -163,8 +171,8 @@ impl Run<'_> {
     }
 
     /// # Safety
-    /// The columns and the spare keys and values hold `rows` rows, and the control block is as
-    /// long as so many need.
+    /// The columns and the spare keys and values each hold `rows` rows, and the control block has
+    /// the length that the job gives for that number of rows. No graph writes any of them meanwhile.
     unsafe fn sweep(
         &self,
         sweeps: &Sweeps,
@@ -219,8 +227,8 @@ impl Run<'_> {
                 control,
                 job,
             );
-            // SAFETY: the caller's promise. The keys cannot change between being counted and
-            // moved, since they are borrowed, so every place lies within its row.
+            // SAFETY: the caller's promise. Neither the keys nor the counts in the control block
+            // can change between counting and moving, so every place lies within its row.
             return unsafe { kernels.medium.launch(stream, launch, args) };
         }
         let launch = Launch::new(
@@ -261,7 +269,7 @@ impl Run<'_> {
     }
 
     /// # Safety
-    /// As for [`enqueue`](Self::enqueue), with the job's pieces of scratch.
+    /// As for [`enqueue`](Self::enqueue), with the job's pieces of scratch, inside its unit.
     unsafe fn select(
         &self,
         keep: u32,

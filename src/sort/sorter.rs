@@ -56,6 +56,8 @@ impl<'a> Sorter<'a> {
 
     /// Works in this memory, in place of taking some from the pool. It may hold anything and start
     /// at any address. Too little is an error: see [`workspace_size`](Self::workspace_size).
+    ///
+    /// A captured sort leaves it alone, and works in memory that belongs to the graph.
     #[doc(alias = "scratch")]
     pub fn workspace(self, scratch: impl Into<SliceMut<'a, u8>>) -> Self {
         Self {
@@ -170,18 +172,18 @@ impl<'a> Sorter<'a> {
         }
         let kernels = Kernels::get(self.stream.device(), kind.size)?;
         let needed = job.scratch_bytes();
+        if let Some(len) = self.scratch.as_ref().map(SliceMut::len) {
+            ensure!(
+                len >= needed,
+                "this sort needs {needed} bytes of scratch, not {len}"
+            );
+        }
         let mut pooled;
         let scratch = match &mut self.scratch {
-            Some(given) => {
-                let len = given.len();
-                ensure!(
-                    len >= needed,
-                    "this sort needs {needed} bytes of scratch, not {len}"
-                );
-                Some(given.as_slice_mut())
-            }
-            None if needed == 0 => None,
-            None => {
+            _ if needed == 0 => None,
+            // A graph that shared the workspace would have to take turns with every other sort.
+            Some(given) if !self.stream.is_recording() => Some(given.as_slice_mut()),
+            _ => {
                 pooled = self
                     .stream
                     .alloc(needed)

@@ -2,6 +2,8 @@
 
 #![cfg(feature = "array")]
 
+#[path = "../support/interrupt.rs"]
+mod interrupt;
 #[macro_use]
 #[path = "../support/mod.rs"]
 mod support;
@@ -14,4 +16,5 @@ mod real_rocm_libraries;
 mod real_rocm_map;
 mod reductions;
 mod shapes;
+mod simulated_graphs;
 mod streams;

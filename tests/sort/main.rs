@@ -2,6 +2,8 @@
 
 #![cfg(feature = "gpu-sort")]
 
+#[path = "../support/interrupt.rs"]
+mod interrupt;
 #[path = "../support/property.rs"]
 mod property;
 #[macro_use]
@@ -14,5 +16,6 @@ mod order;
 mod pairs;
 mod reference;
 mod rows;
+mod simulated_graphs;
 mod streams;
 mod top_k;

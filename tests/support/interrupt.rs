@@ -26,7 +26,8 @@ pub fn observe<R>(mut before: impl FnMut(&str), work: impl FnOnce() -> R) -> R {
         let control = sys::symbol(Library::Hip, "rocmkitSimObserve").unwrap();
         // SAFETY: this is the control's signature, and `Observed` takes the visitor back before
         // its data is dropped.
-        let status = unsafe { mem::transmute::<*mut c_void, Control>(control.as_ptr())(visitor, data) };
+        let status =
+            unsafe { mem::transmute::<*mut c_void, Control>(control.as_ptr())(visitor, data) };
         assert_eq!(status, 0);
     }
 
@@ -58,7 +59,9 @@ pub fn launch_during<R>(
     thread::scope(|threads| {
         let (mut steps, mut launch) = (0.., None);
         let before = |name: &str| {
-            let enqueues = ["Launch", "Memcpy", "Memset"].iter().any(|verb| name.contains(verb));
+            let enqueues = ["Launch", "Memcpy", "Memset"]
+                .iter()
+                .any(|verb| name.contains(verb));
             if enqueues && steps.next() == Some(nth) {
                 let (progress, seen) = mpsc::channel();
                 launch = Some(threads.spawn(move || {
@@ -70,7 +73,9 @@ pub fn launch_during<R>(
             }
         };
         let value = observe(before, work)?;
-        launch.map(|launch| launch.join().unwrap().map(|()| value)).transpose()
+        launch
+            .map(|launch| launch.join().unwrap().map(|()| value))
+            .transpose()
     })
 }
 

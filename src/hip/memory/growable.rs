@@ -4,13 +4,14 @@ use super::{Allocation, Buffer, SliceMut, byte_size};
 use crate::error::ensure;
 use crate::hip::Attribute;
 use crate::hip::status::call;
+use crate::sync::{Lock, Rank};
 use crate::sys::hip::*;
-use crate::util::{Handle, end_example, example, lock};
+use crate::util::{Handle, end_example, example};
 use crate::{Device, Result};
 use bytemuck::Pod;
 use std::ffi::c_void;
 use std::ops::Deref;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::{fmt, ptr};
 
 /// A buffer that can grow without moving, such as a KV cache. Addresses are set aside for its
@@ -42,7 +43,7 @@ struct Range {
     /// The size of every mapping. HIP checks a range against the sizes of the mappings before it
     /// grants access, and with one size that check cannot go wrong.
     chunk: usize,
-    mapped: Mutex<usize>,
+    mapped: Lock<usize>,
 }
 
 fn location(device: &Device) -> hipMemLocation {
@@ -93,7 +94,7 @@ impl Device {
             base: Handle(base),
             size,
             chunk,
-            mapped: Mutex::new(0),
+            mapped: Lock::new(Rank::Leaf, 0),
         });
         let allocation = Allocation::foreign(self, base, size, range.clone());
         Ok(GrowableBuffer {
@@ -135,10 +136,11 @@ impl<T: Pod> GrowableBuffer<T> {
 impl Range {
     fn map_up_to(&self, device: &Device, bytes: usize) -> Result<()> {
         let _current = device.gpu().enter()?;
-        let mut mapped = lock(&self.mapped);
-        while *mapped < bytes {
-            self.map_chunk(device, *mapped)?;
-            *mapped += self.chunk;
+        // Only `grow` comes here, and it has the buffer to itself.
+        let mapped = *self.mapped.lock();
+        for offset in (mapped..bytes).step_by(self.chunk) {
+            self.map_chunk(device, offset)?;
+            *self.mapped.lock() += self.chunk;
         }
         Ok(())
     }
@@ -168,7 +170,8 @@ impl Range {
 
 impl Drop for Range {
     fn drop(&mut self) {
-        for offset in (0..*lock(&self.mapped)).step_by(self.chunk) {
+        let mapped = *self.mapped.lock();
+        for offset in (0..mapped).step_by(self.chunk) {
             // SAFETY: this is one whole mapping, and the `Allocation` has waited for the work on it.
             let _ = unsafe {
                 call!(hipMemUnmap(

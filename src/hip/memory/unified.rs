@@ -294,7 +294,8 @@ impl<T: Pod> Deref for HostMut<'_, T> {
 
 impl<T: Pod> DerefMut for HostMut<'_, T> {
     fn deref_mut(&mut self) -> &mut [T] {
-        // SAFETY: the buffer is borrowed mutably, and the loan keeps the device away.
+        // SAFETY: the mutable borrow of the buffer rules out another guard, and the loan makes the
+        // device refuse all work on it, a graph's launch included.
         unsafe { slice::from_raw_parts_mut(self.0.start.0, self.0.len) }
     }
 }
