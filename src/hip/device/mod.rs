@@ -180,9 +180,10 @@ impl Device {
         // Made without the lock, since `make` may be slow or may ask for another value.
         let made = Arc::new(make()?);
         let mut all = self.0.cached.lock();
+        // If another thread was first, ours is dropped after the lock, since that may wait.
         Ok(find(&all).unwrap_or_else(|| {
             all.push(made.clone());
-            made
+            Arc::clone(&made)
         }))
     }
 }
