@@ -70,6 +70,11 @@ impl GraphBuilder {
         })
     }
 
+    /// The `hipGraph_t`. Nothing is ordered or kept alive for nodes that you add to it yourself.
+    pub fn as_raw(&self) -> crate::sys::hip::hipGraph_t {
+        self.raw.as_raw()
+    }
+
     /// Adds all the work of `graph`, which may then be dropped.
     #[doc(alias = "hipGraphAddChildGraphNode")]
     pub fn graph(self, graph: &Graph) -> Result<Self> {
