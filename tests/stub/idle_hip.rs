@@ -1,12 +1,15 @@
 //! A HIP runtime that does nothing but count its calls, and the least of rocBLAS that a handle
 //! needs. `tests/stub/mod.rs` compiles it, for loader tests and for measuring the wrappers alone.
 //!
-//! It has no `hipDeviceGetLimit`, and its last error never clears.
+//! It has no `hipDeviceGetLimit`, and its last error never clears. Its work is done at once.
 
 #![allow(non_snake_case)]
 
 use std::cell::Cell;
 use std::ffi::{c_char, c_int};
+
+mod idle_memory;
+use idle_memory::{free, host_free, host_malloc, malloc, wait};
 
 #[allow(warnings)]
 mod hip {
@@ -58,6 +61,7 @@ fn properties() -> hip::hipDeviceProp_tR0600 {
     for (to, from) in properties.gcnArchName.iter_mut().zip(b"gfx1151") {
         *to = *from as c_char;
     }
+    properties.totalGlobalMem = 96 << 30;
     properties.maxThreadsPerBlock = 1024;
     properties.maxThreadsDim = [1024; 3];
     properties.maxGridSize = [i32::MAX, 65536, 65536];
@@ -66,16 +70,26 @@ fn properties() -> hip::hipDeviceProp_tR0600 {
 }
 
 exports! {
-    hipInit | hipFree | hipStreamDestroy | hipStreamSynchronize | hipModuleUnload
+    hipInit | hipStreamDestroy | hipModuleUnload
         | hipModuleLaunchKernel | hipEventRecord | hipEventDestroy | hipStreamWaitEvent
         | rocblas_destroy_handle | rocblas_set_stream | rocblas_set_workspace
         | rocblas_set_pointer_mode | rocblas_set_atomics_mode: () => 0;
-    hipMalloc | hipStreamCreateWithPriority | hipEventCreateWithFlags | hipModuleLoadData
+    hipStreamCreateWithPriority | hipEventCreateWithFlags | hipModuleLoadData
         | hipModuleGetFunction | rocblas_create_handle: (place: *mut usize) => give(place, HANDLE);
     hipGetDeviceCount: (count: *mut c_int) => give(count, 1);
     hipRuntimeGetVersion: (version: *mut c_int) => give(version, 70_200_000);
     hipGetDevicePropertiesR0600: (place: *mut hip::hipDeviceProp_tR0600) => give(place, properties());
     hipMemGetInfo: (free: *mut usize, total: *mut usize) => give(free, MEMORY.get().0) + give(total, MEMORY.get().1);
-    hipGetLastError | hipDeviceSynchronize: () => 100;
+    hipGetLastError: () => 100;
+    hipDeviceSynchronize: () => wait() + 100;
+    hipStreamSynchronize | hipEventSynchronize | hipMemcpyWithStream: () => wait();
+    hipMalloc: (place: *mut usize, size: usize) => give(place, malloc(size));
+    hipFree: (address: usize) => free(address);
+    hipHostMalloc: (place: *mut usize, size: usize) => give(place, host_malloc(size));
+    hipHostFree: (address: usize) => host_free(address);
+    hipEventQuery | hipMemsetD8Async | hipMemcpyHtoDAsync | hipMemcpyDtoDAsync: () => 0;
+    hipStreamBeginCapture | hipGraphLaunch | hipGraphDestroy | hipGraphExecDestroy: () => 0;
+    hipStreamEndCapture: (_stream: usize, place: *mut usize) => give(place, HANDLE);
+    hipGraphInstantiateWithFlags: (place: *mut usize) => give(place, HANDLE);
     hipStreamQuery: () => 123_456;
 }

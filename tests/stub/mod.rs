@@ -2,6 +2,9 @@
 
 #![allow(dead_code, reason = "each user needs a part")]
 
+mod counts;
+
+pub use counts::Counts;
 use rocmkit::Device;
 use rocmkit::sys::{Library, symbol};
 use std::ffi::c_void;
@@ -64,4 +67,10 @@ pub fn set_memory(free: usize, total: usize) {
     let set =
         unsafe { transmute::<*mut c_void, extern "C" fn(usize, usize)>(export("idleSetMemory")) };
     set(free, total);
+}
+
+/// What this thread has done with memory. The peaks then start again from what is held now.
+pub fn memory_counts() -> Counts {
+    // SAFETY: `idle_memory.rs` defines it with this signature.
+    unsafe { transmute::<*mut c_void, extern "C" fn() -> Counts>(export("idleMemoryCounts"))() }
 }

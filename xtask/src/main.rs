@@ -40,6 +40,7 @@ Usage: cargo xtask COMMAND
   standin [DIR]                Build the simulator as a HIP runtime library, under DIR
   releases                     Unpack the released source trees, and print their folders
   bench overhead               Time what the safe layer adds, over a runtime that does nothing
+  bench memory [WORD...]       Measure what the pool holds, beside a model of PyTorch's allocator
   bench build                  Time a dependent crate's cold build, beside one on cudarc
   bench gpu [SECTION...]       Time the GPU work beside rocPRIM; with no GPU, count it
             --pack DIR           instead, make a folder that times it on an NVIDIA GPU
@@ -78,6 +79,10 @@ fn dispatch(mut args: Parser) -> Result<()> {
             Some(Arg::Value(name)) if name == "build" => bench_build::command(),
             Some(Arg::Value(name)) if name == "overhead" => cargo::Cargo::default()
                 .command("bench --no-default-features --bench overhead")
+                .run(),
+            Some(Arg::Value(name)) if name == "memory" => cargo::Cargo::default()
+                .command("bench --no-default-features --bench memory --")
+                .args(args.raw_args()?)
                 .run(),
             Some(Arg::Value(name)) if name == "llm" => bench_llm::command(args),
             _ => bail!("name a benchmark\n\n{USAGE}"),
