@@ -13,7 +13,7 @@ mod kernel;
 mod marker;
 pub(crate) mod memory;
 mod operation;
-mod order;
+pub(crate) mod order;
 mod pool;
 pub(crate) mod release;
 mod signal;

@@ -1,6 +1,7 @@
 //! Owners of a library's objects.
 
-use crate::hip::{Access, capture, usage};
+use crate::hip::gpu::Gpu;
+use crate::hip::{Access, release, usage};
 use crate::util::Handle;
 use crate::{Device, Result};
 use std::fmt;
@@ -15,7 +16,7 @@ pub struct Object<T: 'static> {
     raw: Handle<T>,
     destroy: unsafe fn(*mut T),
     /// Set if destroying the object would spoil a capture.
-    waits_for: Option<Device>,
+    waits_for: Option<&'static Gpu>,
 }
 
 impl<T> Object<T> {
@@ -50,7 +51,7 @@ impl<T> Object<T> {
     /// the object joins a queue and is destroyed later, with `device` current.
     #[must_use]
     pub fn waiting(mut self, device: &Device) -> Self {
-        self.waits_for = Some(device.clone());
+        self.waits_for = Some(device.gpu());
         self
     }
 
@@ -64,18 +65,16 @@ impl<T> Object<T> {
 impl<T> Drop for Object<T> {
     fn drop(&mut self) {
         let (raw, destroy) = (self.raw, self.destroy);
-        let release = move || {
+        let free = move || {
             // Naming the whole `Handle` makes the closure hold that, and not the bare pointer.
             let raw = raw;
             // SAFETY: the promise made to `from_raw`, and the object is not used again.
             unsafe { destroy(raw.0) }
         };
-        match &self.waits_for {
+        match self.waits_for {
             _ if raw.0.is_null() => {}
-            Some(device) => drop(capture::exclude("freeing an object", || {
-                device.with_current(|| Ok(release()))
-            })),
-            None => release(),
+            Some(gpu) => release::when_uncaptured(gpu, free),
+            None => free(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Kind, Typed};
 use crate::error::{ensure, invalid};
+use crate::hip::order::gate::Unit;
 use crate::hip::usage::{Access, Mode};
 use crate::hip::{Buffer, MatrixLayout, Order, VectorLayout};
 use crate::util::Handle;
@@ -364,15 +365,33 @@ pub(crate) fn batch_size(
     Ok(has_work.then_some(count))
 }
 
-/// [`batch_size`], returning from the calling function if there is nothing to do.
+/// [`batch_size`], with a guard that makes the routine one unit over its operands. A graph writes
+/// memory that it does not borrow, so without it a launch could come between two of the routine's
+/// steps, change what one has checked or copied, or see an output that is half made.
+pub(crate) fn begin(
+    stream: &Stream,
+    rule: &str,
+    fits: bool,
+    operands: &[(&str, &Operand<'_>)],
+) -> Result<Option<(usize, Option<Unit>)>> {
+    let Some(count) = batch_size(rule, fits, operands)? else {
+        return Ok(None);
+    };
+    let accesses = operands.iter().flat_map(|(_, operand)| operand.accesses());
+    Ok(Some((count, stream.unit(accesses)?)))
+}
+
+/// [`begin`], on the stream of `$handle`. It returns from the calling function if there is nothing
+/// to do. Keep the guard until the routine's last step is enqueued.
 macro_rules! checked {
-    ($rule:expr, $fits:expr, [$($operand:ident),*]) => {
-        match $crate::library::operand::batch_size(
+    ($handle:expr, $rule:expr, $fits:expr, [$($operand:ident),*]) => {
+        match $crate::library::operand::begin(
+            $handle.stream(),
             $rule,
             $fits,
             &[$((stringify!($operand), &$operand)),*],
         )? {
-            Some(count) => count,
+            Some(begun) => begun,
             None => return Ok(()),
         }
     };

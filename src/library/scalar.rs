@@ -4,6 +4,7 @@ use super::operand::Operand;
 use super::{Kind, Typed};
 use crate::Result;
 use crate::error::ensure;
+use crate::hip::Access;
 
 /// One element on the host, in the first bytes. The others are zero, and `u128` is aligned for
 /// every type.
@@ -58,6 +59,14 @@ impl Factor<'_> {
 
     pub fn is_on_device(&self) -> bool {
         matches!(self, Self::Device(_))
+    }
+
+    pub fn accesses(&self) -> impl Iterator<Item = Access<'_>> + Clone {
+        let operand = match self {
+            Self::Host(..) => None,
+            Self::Device(operand) => Some(operand),
+        };
+        operand.into_iter().flat_map(Operand::accesses)
     }
 
     pub fn check(&self) -> Result<()> {

@@ -14,15 +14,16 @@
 use super::Tracked;
 use super::status::forget_last_error;
 use crate::hip::gpu::Current;
+use crate::hip::order::gate::Unit;
 use crate::hip::{Access, capture};
+use crate::sync::{Guard, Lock, Rank};
 use crate::sys::hip::hipStream_t;
-use crate::util::lock;
 use crate::{Buffer, Error, ErrorKind, Result, Stream};
 use std::ffi::c_void;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard};
 
 /// A C library's handle, as a [`Session`] needs to know it.
 pub trait Handle: Send + Sync + 'static {
@@ -55,7 +56,7 @@ pub struct Session<H, S = ()>(Arc<Shared<H, S>>);
 
 struct Shared<H, S> {
     handle: Tracked<H>,
-    guarded: Mutex<Guarded<S>>,
+    guarded: Lock<Guarded<S>>,
     /// The length of the workspace, which a host callback may ask for and so must need no lock.
     workspace_size: AtomicUsize,
     stream: Stream,
@@ -71,8 +72,8 @@ struct Guarded<S> {
 }
 
 impl<H: Handle, S: Default> Session<H, S> {
-    /// Makes a handle with `create`, which runs with the stream's device current, and may run again
-    /// if the device is out of memory. During a capture this fails, and the error names `what`.
+    /// Makes a handle with `create`, which runs with the stream's device current. It may be
+    /// called again if it fails. During a capture this fails, and the error names `what`.
     pub fn new(stream: &Stream, what: &str, mut create: impl FnMut() -> Result<H>) -> Result<Self> {
         stream.refuse_capture(what)?;
         let device = stream.device();
@@ -80,7 +81,7 @@ impl<H: Handle, S: Default> Session<H, S> {
         forget_last_error();
         let session = Self(Arc::new(Shared {
             handle: Tracked::new(device, create()?),
-            guarded: Mutex::default(),
+            guarded: Lock::new(Rank::Handle, Guarded::default()),
             workspace_size: AtomicUsize::new(0),
             stream: stream.clone(),
         }));
@@ -101,8 +102,9 @@ impl<H: Handle, S> Session<H, S> {
         &self.0.handle
     }
 
-    /// Runs `calls` that enqueue nothing, with the handle locked and its device current. They must
-    /// not lock this or any other session.
+    /// Runs `calls` that enqueue nothing, with the handle locked and its device current. Other
+    /// threads wait for them with no limit, so they must not wait for another thread, nor use this
+    /// or any other session.
     pub fn with<R>(&self, calls: impl FnOnce(&H, &mut S) -> Result<R>) -> Result<R> {
         calls(self.handle(), &mut *self.lock([])?)
     }
@@ -132,17 +134,27 @@ impl<H: Handle, S> Session<H, S> {
     /// Locks the handle for any number of submits, which are one unit over `accesses`.
     pub(crate) fn lock<'a>(
         &self,
-        accesses: impl IntoIterator<Item = Access<'a>>,
+        accesses: impl IntoIterator<Item = Access<'a>, IntoIter: Clone>,
     ) -> Result<Locked<'_, H, S>> {
         let current = self.stream().device().gpu().enter()?;
-        let _ = accesses;
+        let unit = self.stream().unit(self.and_handle(accesses.into_iter()))?;
         let mut locked = Locked {
-            guarded: lock(&self.0.guarded),
+            guarded: self.0.guarded.lock(),
             session: self,
+            _unit: unit,
             _current: current,
         };
         locked.restore()?;
         Ok(locked)
+    }
+
+    /// `accesses`, and then the handle's own.
+    #[expect(clippy::map_identity, reason = "it shortens each one's lifetime")]
+    fn and_handle<'s, 'a: 's>(
+        &'s self,
+        accesses: impl Iterator<Item = Access<'a>> + Clone,
+    ) -> impl Iterator<Item = Access<'s>> + Clone {
+        accesses.map(|access| access).chain([self.access()])
     }
 
     /// What work on the handle declares for it.
@@ -157,8 +169,9 @@ impl<H: Handle, S> Session<H, S> {
 
 /// A session that this thread has to itself, with its device current. It derefs to the state.
 pub(crate) struct Locked<'s, H, S> {
-    guarded: MutexGuard<'s, Guarded<S>>,
+    guarded: Guard<'s, Guarded<S>>,
     session: &'s Session<H, S>,
+    _unit: Option<Unit>,
     _current: Current,
 }
 
@@ -180,27 +193,28 @@ impl<H: Handle, S> Locked<'_, H, S> {
         let temporary = temporary.map(|own| stream.alloc(own.len())).transpose()?;
         let workspace = temporary.as_ref().or(own.as_ref());
         let scratch = workspace.map(|memory| memory.as_slice().access().writing());
-        // The closure shortens the lifetime of each access to that of the two that follow.
-        #[expect(clippy::map_identity)]
-        let accesses = accesses.map(|access| access);
-        let accesses = accesses.chain([session.access()]).chain(scratch);
+        let accesses = session.and_handle(accesses).chain(scratch);
         stream.submit_all(accesses, |raw| {
-            let mut binding = Binding { session, is_bound };
+            let mut binding = Binding {
+                session,
+                own: own.as_ref(),
+                is_bound,
+            };
             if is_captured {
-                *binding.is_bound = false;
                 binding.set(raw, workspace)?;
             } else {
-                binding.restore(workspace)?;
+                binding.restore()?;
             }
             forget_last_error();
-            let result = work(session.handle(), state);
-            let restored = binding.restore(own.as_ref());
-            result.and_then(|value| restored.map(|()| value))
+            let value = work(session.handle(), state)?;
+            binding.restore().map(|()| value)
         })
     }
 
     pub fn set_workspace_size(&mut self, bytes: usize) -> Result<()> {
-        let workspace = self.session.stream().alloc::<u8>(bytes)?;
+        // During a capture, `alloc` alone would give one of the graph's temporaries.
+        let allocate = |stream: &Stream| stream.alloc::<u8>(bytes);
+        let workspace = self.session.stream().outside_capture(allocate)?;
         let start = workspace.as_raw().cast();
         // SAFETY: the lock is held. The session keeps the memory, and each submit declares it.
         unsafe { self.session.handle().set_workspace(start, bytes)? };
@@ -210,24 +224,28 @@ impl<H: Handle, S> Locked<'_, H, S> {
     }
 
     fn restore(&mut self) -> Result<()> {
-        let Guarded {
-            workspace,
+        let (session, guarded) = (self.session, &mut *self.guarded);
+        let (own, is_bound) = (guarded.workspace.as_ref(), &mut guarded.is_bound);
+        Binding {
+            session,
+            own,
             is_bound,
-            ..
-        } = &mut *self.guarded;
-        let session = self.session;
-        Binding { session, is_bound }.restore(workspace.as_ref())
+        }
+        .restore()
     }
 }
 
 /// The stream and workspace that a locked handle has.
 struct Binding<'l, H: Handle, S> {
     session: &'l Session<H, S>,
+    /// The session's own workspace.
+    own: Option<&'l Buffer<u8>>,
     is_bound: &'l mut bool,
 }
 
 impl<H: Handle, S> Binding<'_, H, S> {
-    fn set(&self, stream: hipStream_t, workspace: Option<&Buffer<u8>>) -> Result<()> {
+    fn set(&mut self, stream: hipStream_t, workspace: Option<&Buffer<u8>>) -> Result<()> {
+        *self.is_bound = false;
         let handle = self.session.handle();
         // SAFETY: the lock is held. A stream or workspace other than the session's own is replaced
         // before the handle is next used, since `is_bound` is false until then.
@@ -242,10 +260,10 @@ impl<H: Handle, S> Binding<'_, H, S> {
         }
     }
 
-    /// Gives the handle the session's own stream and `workspace`, unless it has them.
-    fn restore(&mut self, workspace: Option<&Buffer<u8>>) -> Result<()> {
+    /// Gives the handle the session's own stream and workspace, unless it has them.
+    fn restore(&mut self) -> Result<()> {
         if !*self.is_bound {
-            self.set(self.session.stream().as_raw(), workspace)?;
+            self.set(self.session.stream().as_raw(), self.own)?;
             *self.is_bound = true;
         }
         Ok(())
@@ -256,9 +274,7 @@ impl<H: Handle, S> Binding<'_, H, S> {
 /// it has when given another. So not even an error or a panic may leave the handle with that one.
 impl<H: Handle, S> Drop for Binding<'_, H, S> {
     fn drop(&mut self) {
-        if !*self.is_bound {
-            let _ = self.set(self.session.stream().as_raw(), None);
-        }
+        let _ = self.restore();
     }
 }
 
@@ -293,7 +309,8 @@ impl<H, S> fmt::Debug for Session<H, S> {
 /// process, so this waits until no thread captures. Call it before you lock a [`Session`].
 ///
 /// # Errors
-/// [`ErrorKind::Capture`], naming `what`, if this thread is capturing.
+/// [`ErrorKind::Capture`], naming `what`, if this thread is capturing, and [`ErrorKind::Busy`] if
+/// another still is after the [`wait_limit`](crate::hip::wait_limit).
 pub fn exclude_captures<R>(
     stream: &Stream,
     what: &str,

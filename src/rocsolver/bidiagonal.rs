@@ -155,7 +155,7 @@ impl Reduction {
             ),
         };
         let fits = length == order && (order.min(other)..=order).contains(&lines);
-        let count = checked!(rule, fits, [a, output]);
+        let (count, _unit) = checked!(engine, rule, fits, [a, output]);
         let (output, tau) = (engine.output(output)?, &self.tau[which as usize]);
         let shared = |matrix| block(matrix, 0..rows.min(a.dims().0), 0..cols.min(a.dims().1));
         engine.copy(&shared(&a), &shared(&output.matrix))?;
@@ -177,7 +177,7 @@ impl Reduction {
         let ((storage, order, other), (m, n)) = (self.select(which), c.dims());
         let rule =
             "an m x n `a` has an m x m `Q` and an n x n `P`, which must match their side of `c`";
-        let count = checked!(rule, side.order(&c) == order, [a, c]);
+        let (count, _unit) = checked!(engine, rule, side.order(&c) == order, [a, c]);
         let c = engine.update(c)?;
         #[rustfmt::skip]
         let args = [
@@ -186,7 +186,7 @@ impl Reduction {
             Data(&self.reflections), Packed(&self.tau[which as usize]), Data(&c.matrix),
         ];
         // SAFETY: the shapes were checked. The reflections, which rocSOLVER changes and then
-        // restores, are ours to write.
+        // restores, are declared as written, so no other stream or graph sees them meanwhile.
         unsafe { engine.run(&ORMBR, count, &args)? };
         engine.finish(c)
     }

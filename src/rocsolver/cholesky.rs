@@ -102,7 +102,8 @@ impl<T: Float> Cholesky<T> {
 impl Root {
     fn lower(&self, l: Operand) -> Result<()> {
         let a = as_input(&self.factor);
-        checked!(
+        let _unit = checked!(
+            self.engine,
             "`l` must have the shape of `a`",
             l.dims() == a.dims(),
             [a, l]
@@ -118,7 +119,7 @@ impl Root {
         let (engine, a) = (&self.engine, as_input(&self.factor));
         let (n, columns) = b.dims();
         let rule = "solving needs a `b` with as many rows as `a`";
-        let count = checked!(rule, a.dims() == (n, n), [a, b]);
+        let (count, _unit) = checked!(engine, rule, a.dims() == (n, n), [a, b]);
         let b = engine.update(b)?;
         let fill = Flag(self.triangle.of(&a));
         let args = [
@@ -139,7 +140,7 @@ impl Root {
     fn invert(&self, inverse: Operand) -> Result<()> {
         let (engine, a) = (&self.engine, as_input(&self.factor));
         let rule = "`inverse` must have the shape of `a`";
-        checked!(rule, inverse.dims() == a.dims(), [a, inverse]);
+        let _unit = checked!(self.engine, rule, inverse.dims() == a.dims(), [a, inverse]);
         let inverse = engine.output(inverse)?;
         engine.set_identity(&inverse.matrix)?;
         self.solve(inverse.matrix.clone())?;

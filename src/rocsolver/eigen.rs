@@ -131,7 +131,7 @@ impl Solver {
         ];
         let operands = given(named);
         let fits = (operands.iter()).all(|(_, it)| it.shape.is_vector || it.dims() == (n, n));
-        let count = reporting!(self, rule, fits, &operands);
+        let (count, _unit) = reporting!(self, rule, fits, &operands);
         let (evect, vectors) = match vectors {
             Some(vectors) => (rocblas_evect_original, vectors),
             None => (rocblas_evect_none, engine.matrices(a.kind, (n, n), count)?),

@@ -150,6 +150,9 @@ impl Report {
 
     /// Waits for the calls, and lists their failures by call and then by member.
     pub fn failures(&self) -> Result<Vec<Failure>> {
+        // All the codes must be those of one launch of the graph that writes them.
+        let infos = self.calls.iter().flat_map(|codes| codes.info.accesses());
+        let _unit = self.stream.unit(infos)?;
         let mut failures = Vec::new();
         for (call, codes) in self.calls.iter().enumerate() {
             let infos = codes.read(&self.stream)?;

@@ -6,12 +6,12 @@ use super::failure::{Codes, Report};
 use crate::library::{call, get};
 use crate::rocblas::Blas;
 use crate::rocblas::status::Api;
+use crate::sync::{Lock, Rank};
 use crate::sys::rocblas::rocblas_handle;
 use crate::sys::rocsolver::{rocsolver_get_version_string, rocsolver_get_version_string_size};
-use crate::util::lock;
 use crate::{Error, Result, Stream};
-use std::sync::{Arc, Mutex};
-use std::{fmt, mem};
+use std::fmt;
+use std::sync::Arc;
 
 /// rocSOLVER on one stream. See the [module](super) for what all routines have in common.
 ///
@@ -23,7 +23,7 @@ pub struct Solver {
     pub(super) engine: Engine,
     pub(super) method: Method,
     /// Set inside [`Solver::defer`]. It holds `None` once that has returned.
-    deferred: Option<Arc<Mutex<Option<Vec<Codes>>>>>,
+    deferred: Option<Arc<Lock<Option<Vec<Codes>>>>>,
 }
 
 impl Solver {
@@ -82,26 +82,26 @@ impl Solver {
         work: impl FnOnce(&Self) -> Result<R, E>,
     ) -> Result<(R, Report), E> {
         /// A clone that outlives the closure must not go on losing failures, even after a panic.
-        struct Log(Arc<Mutex<Option<Vec<Codes>>>>);
+        struct Log(Arc<Lock<Option<Vec<Codes>>>>);
 
         impl Drop for Log {
             fn drop(&mut self) {
-                *lock(&self.0) = None;
+                *self.0.lock() = None;
             }
         }
 
-        let log = Log(Arc::new(Mutex::new(Some(Vec::new()))));
+        let log = Log(Arc::new(Lock::new(Rank::Library, Some(Vec::new()))));
         let value = work(&Self {
             deferred: Some(log.0.clone()),
             ..self.clone()
         })?;
-        let calls = mem::take(&mut *lock(&log.0)).unwrap_or_default();
+        let calls = log.0.lock().take().unwrap_or_default();
         Ok((value, Report::new(self.stream(), calls)))
     }
 
     /// Fails if a routine would have to wait for its outcome during a capture.
     pub(super) fn may_report(&self) -> Result<()> {
-        if (self.deferred.as_ref()).is_some_and(|log| lock(log).is_some()) {
+        if (self.deferred.as_ref()).is_some_and(|log| log.lock().is_some()) {
             return Ok(());
         }
         (self
@@ -113,7 +113,7 @@ impl Solver {
     /// Waits for the outcome of a routine, unless that is deferred.
     pub(super) fn report(&self, codes: Codes) -> Result<()> {
         if let Some(log) = &self.deferred
-            && let Some(calls) = &mut *lock(log)
+            && let Some(calls) = &mut *log.lock()
         {
             calls.push(codes);
             return Ok(());
@@ -148,10 +148,10 @@ macro_rules! reporting {
         reporting!($solver, $rule, $fits, &[$((stringify!($operand), &$operand)),*])
     };
     ($solver:ident, $rule:expr, $fits:expr, $operands:expr) => {{
-        let count = $crate::library::operand::batch_size($rule, $fits, $operands)?;
+        let begun = $crate::library::operand::begin($solver.stream(), $rule, $fits, $operands)?;
         $solver.may_report()?;
-        match count {
-            Some(count) => count,
+        match begun {
+            Some(begun) => begun,
             None => return $solver.report(Codes::new(&$solver.engine, "", Meaning::Singular, 0)?),
         }
     }};

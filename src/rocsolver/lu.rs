@@ -179,7 +179,7 @@ impl Factors {
         let (engine, a) = (&self.engine, as_input(&self.lu));
         let (n, columns) = b.dims();
         let rule = "solving needs a square `a`, and a `b` with as many rows";
-        let count = checked!(rule, a.dims() == (n, n), [a, b]);
+        let (count, _unit) = checked!(engine, rule, a.dims() == (n, n), [a, b]);
         let pivots = self.written_pivots()?;
         let b = engine.update(b)?;
         if let Some(pivots) = pivots {
@@ -209,7 +209,8 @@ impl Factors {
         let (engine, a) = (&self.engine, as_input(&self.lu));
         let n = a.dims().0;
         let rule = "inverting needs a square `a`, and an `inverse` of the same shape";
-        let count = checked!(
+        let (count, _unit) = checked!(
+            engine,
             rule,
             a.dims() == (n, n) && inverse.dims() == (n, n),
             [a, inverse]

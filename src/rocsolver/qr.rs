@@ -108,7 +108,7 @@ impl Reflections {
         let (engine, a) = (&self.engine, as_input(&self.qr));
         let ((m, n), (rows, cols)) = (a.dims(), q.dims());
         let rule = "`q` must have as many rows as `a`, and no more columns than rows";
-        let count = checked!(rule, rows == m && cols <= m, [a, q]);
+        let (count, _unit) = checked!(engine, rule, rows == m && cols <= m, [a, q]);
         let (q, k) = (engine.output(q)?, cols.min(n));
         engine.copy(&block(&a, 0..m, 0..k), &block(&q.matrix, 0..m, 0..k))?;
         let args = [
@@ -127,14 +127,14 @@ impl Reflections {
         let a = as_input(&self.qr);
         let ((m, n), (rows, cols)) = (a.dims(), r.dims());
         let rule = "`r` must have as many columns as `a`, and no more rows";
-        checked!(rule, cols == n && rows <= m, [a, r]);
+        let _unit = checked!(self.engine, rule, cols == n && rows <= m, [a, r]);
         (self.engine).copy_triangle(Triangle::Upper, &block(&a, 0..rows, 0..n), &r)
     }
 
     fn apply(&self, side: Side, is_inverse: bool, c: Operand) -> Result<()> {
         let (engine, a) = (&self.engine, as_input(&self.qr));
         let rule = "`Q` is square, with as many rows as `a`, and must match its side of `c`";
-        let count = checked!(rule, side.order(&c) == a.dims().0, [a, c]);
+        let (count, _unit) = checked!(engine, rule, side.order(&c) == a.dims().0, [a, c]);
         let (m, n) = c.dims();
         let c = engine.update(c)?;
         #[rustfmt::skip]
@@ -143,7 +143,8 @@ impl Reflections {
             Size(m), Size(n), Size(self.tau.dims().0), Data(&self.qr),
             Packed(&self.tau), Data(&c.matrix),
         ];
-        // SAFETY: the shapes were checked, and the reflections are ours to write.
+        // SAFETY: the shapes were checked, and the reflections are declared as written, so no
+        // other stream or graph sees them while rocSOLVER changes and then restores them.
         unsafe { engine.run(&ORMQR, count, &args)? };
         engine.finish(c)
     }
@@ -153,7 +154,7 @@ impl Reflections {
         let ((m, n), columns) = (a.dims(), x.dims().1);
         let rule = "solving needs an m x n `a` with m >= n, an m x k `b` and an n x k `x`";
         let fits = m >= n && b.dims() == (m, columns) && x.dims() == (n, columns);
-        let count = checked!(rule, fits, [a, b, x]);
+        let (count, _unit) = checked!(engine, rule, fits, [a, b, x]);
         let failures = self.zero_pivots()?;
         let b = engine.copy_of(&b, count)?;
         self.apply(Side::Left, true, b.clone())?;

@@ -94,7 +94,7 @@ impl Solver {
             ("s", Some(&s)),
             ("vh", vh.as_ref()),
         ]);
-        let count = reporting!(self, rule, fits, &operands);
+        let (count, _unit) = reporting!(self, rule, fits, &operands);
         let a = engine.copy_of(&a, count)?;
         let ((left, u), (right, vh)) = (self.vectors(&a, u)?, self.vectors(&a, vh)?);
         let s = engine.output(column(s))?;

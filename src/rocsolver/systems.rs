@@ -85,7 +85,7 @@ impl Solver {
     fn system(&self, positive: Option<Triangle>, a: Operand, b: Operand) -> Result<()> {
         let (engine, (n, columns)) = (&self.engine, b.dims());
         let rule = "solving needs a square `a`, and a `b` with as many rows";
-        let count = reporting!(self, rule, a.dims() == (n, n), [a, b]);
+        let (count, _unit) = reporting!(self, rule, a.dims() == (n, n), [a, b]);
         let (a, b) = (engine.copy_of(&a, count)?, engine.update(b)?);
         let pivots;
         let (table, name, meaning, fill, ipiv) = match positive {
@@ -123,7 +123,7 @@ impl Solver {
         let (engine, n) = (&self.engine, a.dims().0);
         let rule = "inverting needs a square `a`, and an `inverse` of the same shape";
         let fits = a.dims() == (n, n) && inverse.dims() == (n, n);
-        let count = reporting!(self, rule, fits, [a, inverse]);
+        let (count, _unit) = reporting!(self, rule, fits, [a, inverse]);
         let inverse = engine.output(inverse)?;
         engine.copy(&a, &inverse.matrix)?;
         let pivots = engine.matrices(Kind::I32, (n, 1), count)?;
@@ -134,7 +134,7 @@ impl Solver {
             Arg::Codes(&codes.info), Count,
         ];
         // SAFETY: the shapes were checked, and the first call writes the pivots for the second.
-        // Both find the same zero pivot.
+        // The guard keeps graphs from changing the factors in between, so both find the same zero pivot.
         unsafe {
             engine.run(&GETRF, count, &args)?;
             engine.run(&GETRI, count, &args[1..])?;
@@ -147,7 +147,7 @@ impl Solver {
         let (engine, (m, n), columns) = (&self.engine, a.dims(), x.dims().1);
         let rule = "least_squares needs an m x n `a`, an m x k `b` and an n x k `x`";
         let fits = b.dims() == (m, columns) && x.dims() == (n, columns);
-        let count = reporting!(self, rule, fits, [a, b, x]);
+        let (count, _unit) = reporting!(self, rule, fits, [a, b, x]);
         let codes = Codes::new(engine, "least_squares", Meaning::Singular, count)?;
         let a = engine.copy_of(&a, count)?;
         // rocSOLVER turns `b` into `x` in place.

@@ -2,6 +2,10 @@
 
 #![cfg(all(feature = "rocblas", not(windows)))]
 
+#[path = "../support/indivisible.rs"]
+mod indivisible;
+#[path = "../support/interrupt.rs"]
+mod interrupt;
 #[path = "../support/property.rs"]
 mod property;
 #[macro_use]
@@ -75,4 +79,5 @@ mod level2;
 mod level3;
 mod refusals;
 mod rig;
+mod simulated_threads;
 mod views;

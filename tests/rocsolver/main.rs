@@ -2,6 +2,10 @@
 
 #![cfg(all(feature = "rocsolver", not(windows)))]
 
+#[path = "../support/indivisible.rs"]
+mod indivisible;
+#[path = "../support/interrupt.rs"]
+mod interrupt;
 #[path = "../support/partial.rs"]
 mod partial;
 #[path = "../support/property.rs"]
@@ -45,6 +49,7 @@ mod factorisations;
 mod failures;
 mod handle;
 mod rig;
+mod simulated_threads;
 mod sizes;
 mod spectra;
 mod systems;

@@ -284,7 +284,8 @@ impl Blas {
         y: Operand,
         results: Operand,
     ) -> Result<()> {
-        let count = checked!(
+        let (count, _unit) = checked!(
+            self,
             "dot needs vectors of one length",
             x.len() == y.len(),
             [x, y, results]
@@ -304,7 +305,7 @@ impl Blas {
     }
 
     fn reduce(&self, routine: &Routine, x: Operand, results: Operand) -> Result<()> {
-        let count = checked!("", true, [x, results]);
+        let (count, _unit) = checked!(self, "", true, [x, results]);
         #[rustfmt::skip]
         let args = [
             Size(x.len()), Data(&x), Count,

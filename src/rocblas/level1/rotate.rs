@@ -151,7 +151,8 @@ impl Blas {
         x: Operand,
         y: Operand,
     ) -> Result<()> {
-        let count = checked!(
+        let (count, _unit) = checked!(
+            self,
             "rot needs vectors of one length",
             x.len() == y.len(),
             [x, y]
@@ -169,7 +170,8 @@ impl Blas {
     fn find_rotation(&self, routine: &Routine, scalars: [Operand; 4]) -> Result<()> {
         let [a, b, c, s] = scalars.map(Operand::cells);
         let fits = [&a, &b, &c, &s].iter().all(|scalar| scalar.len() == 1);
-        let count = checked!(
+        let (count, _unit) = checked!(
+            self,
             "rotg needs one element for each rotation",
             fits,
             [a, b, c, s]
@@ -191,7 +193,8 @@ impl Blas {
         x: Operand,
         y: Operand,
     ) -> Result<()> {
-        let count = checked!(
+        let (count, _unit) = checked!(
+            self,
             "rotm needs vectors of one length, and a `param` of 5 neighbouring elements",
             x.len() == y.len() && holds_parameters(&param),
             [param, x, y]
@@ -208,7 +211,8 @@ impl Blas {
         param: Operand,
     ) -> Result<()> {
         let [d1, d2, x1, y1] = scalars.map(Operand::cells);
-        let count = checked!(
+        let (count, _unit) = checked!(
+            self,
             "rotmg needs, for each rotation, single elements and a `param` of 5 neighbouring ones",
             [&d1, &d2, &x1, &y1].iter().all(|scalar| scalar.len() == 1) && holds_parameters(&param),
             [d1, d2, x1, y1, param]

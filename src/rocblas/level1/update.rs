@@ -142,7 +142,8 @@ impl Blas {
     }
 
     fn add(&self, routine: &Routine, alpha: Factor, x: Operand, y: Operand) -> Result<()> {
-        let count = checked!(
+        let (count, _unit) = checked!(
+            self,
             "axpy needs vectors of one length",
             x.len() == y.len(),
             [x, y]
@@ -162,7 +163,7 @@ impl Blas {
     }
 
     fn scale(&self, routine: &Routine, alpha: Factor, x: Operand) -> Result<()> {
-        let count = checked!("", true, [x]);
+        let (count, _unit) = checked!(self, "", true, [x]);
         let scalar = Ex(&Type(alpha.kind()));
         let args = [
             Size(x.len()),
@@ -177,7 +178,8 @@ impl Blas {
     }
 
     fn transfer(&self, routine: &Routine, x: Operand, y: Operand) -> Result<()> {
-        let count = checked!(
+        let (count, _unit) = checked!(
+            self,
             "copy and swap need vectors of one length",
             x.len() == y.len(),
             [x, y]

@@ -113,16 +113,17 @@ impl Blas {
         } else {
             (y.len(), x.len())
         };
-        let (count, [below, above]) = match band {
+        let ((count, _unit), [below, above]) = match band {
             None => {
                 let rule = "gemv needs `a` of m x n, `x` of length n and `y` of length m";
                 (
-                    checked!(rule, a.dims() == (y.len(), x.len()), [a, x, y]),
+                    checked!(self, rule, a.dims() == (y.len(), x.len()), [a, x, y]),
                     [Arg::Nothing; 2],
                 )
             }
             Some(Band { lower, upper }) => {
-                let count = checked!(
+                let begun = checked!(
+                    self,
                     "gbmv needs a band of lower + 1 + upper elements for each element of `y` \
                      if it is row-major, or else of `x`",
                     a.shape.outer == n
@@ -130,7 +131,7 @@ impl Blas {
                     [a, x, y]
                 );
                 (
-                    count,
+                    begun,
                     if a.row_major() {
                         [upper, lower]
                     } else {

@@ -80,6 +80,8 @@ impl Blas {
         if !conjugate {
             return run(&Product { alpha, x, beta, y });
         }
+        // The scalars are copied one after the other, and no graph may change them in between.
+        let _unit = (self.stream()).unit(alpha.accesses().chain(beta.accesses()))?;
         let product = Product {
             alpha: self.conjugate_scalar(alpha)?,
             x: self.conjugate_copy(&x)?,

@@ -288,7 +288,7 @@ impl Blas {
         a: Operand,
     ) -> Result<()> {
         let rule = "ger needs `x` of length m, `y` of length n and `a` of m x n";
-        let count = checked!(rule, a.dims() == (x.len(), y.len()), [x, y, a]);
+        let (count, _unit) = checked!(self, rule, a.dims() == (x.len(), y.len()), [x, y, a]);
         let (x, y) = match a.row_major() {
             true if conjugate && y.kind.is_complex() => (self.conjugate_copy(&y)?, x),
             true => (y, x),
@@ -316,13 +316,14 @@ impl Blas {
         a: Operand,
     ) -> Result<()> {
         let n = x.len();
-        let count = match &y {
+        let (count, _unit) = match &y {
             Some(y) => checked!(
+                self,
                 storage.rule(),
                 y.len() == n && storage.holds(&a, n),
                 [x, y, a]
             ),
-            None => checked!(storage.rule(), storage.holds(&a, n), [x, a]),
+            None => checked!(self, storage.rule(), storage.holds(&a, n), [x, a]),
         };
         ensure!(
             storage != Storage::Packed || n <= LARGEST_PACKED,

@@ -193,7 +193,8 @@ impl Blas {
         product: Product,
     ) -> Result<()> {
         let (x, y, n) = (&product.x, &product.y, product.y.len());
-        let count = checked!(
+        let (count, _unit) = checked!(
+            self,
             storage.rule(),
             x.len() == n && storage.holds(&a, n),
             [a, x, y]

@@ -158,7 +158,7 @@ impl Blas {
         a: Operand,
         x: Operand,
     ) -> Result<()> {
-        let count = checked!(storage.rule(), storage.holds(&a, x.len()), [a, x]);
+        let (count, _unit) = checked!(self, storage.rule(), storage.holds(&a, x.len()), [a, x]);
         #[rustfmt::skip]
         let args = [
             Flag(triangle.of(&a)), Flag(a.operation()), Flag(diagonal.raw()),

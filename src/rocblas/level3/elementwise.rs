@@ -90,13 +90,14 @@ impl Blas {
         c: Operand,
     ) -> Result<()> {
         let rule = "geam needs matrices of one shape";
-        let count = match &b {
+        let (count, _unit) = match &b {
             Some(b) => checked!(
+                self,
                 rule,
                 a.dims() == c.dims() && b.dims() == c.dims(),
                 [a, b, c]
             ),
-            None => checked!(rule, a.dims() == c.dims(), [a, c]),
+            None => checked!(self, rule, a.dims() == c.dims(), [a, c]),
         };
         let (alpha, beta) = self.together(alpha, beta)?;
         let a = self.describable(as_stored(a, &c))?;
@@ -124,7 +125,8 @@ impl Blas {
         c: Operand,
     ) -> Result<()> {
         let rule = "dgmm needs `a` and `c` of one shape, and `x` to match its side";
-        let count = checked!(
+        let (count, _unit) = checked!(
+            self,
             rule,
             a.dims() == c.dims() && x.len() == side.order(&c),
             [x, a, c]

@@ -234,18 +234,19 @@ impl Blas {
         result: Operand,
     ) -> Result<()> {
         let fits = is_product(&a, &b, &result);
-        let count = if let Some(c) = &addend {
+        let (count, _unit) = if let Some(c) = &addend {
             let rule = "gemm_ex needs `a` of m x k, `b` of k x n, and `c` and `d` of m x n";
             let d = &result;
-            let count = checked!(rule, fits && c.dims() == d.dims(), [a, b, c, d]);
+            let begun = checked!(self, rule, fits && c.dims() == d.dims(), [a, b, c, d]);
             ensure!(
                 c.row_major() == d.row_major() && !c.conjugate,
                 "gemm_ex needs `c` in the same order as `d`, and not conjugated"
             );
-            count
+            begun
         } else {
             let c = &result;
             checked!(
+                self,
                 "gemm needs `a` of m x k, `b` of k x n and `c` of m x n",
                 fits,
                 [a, b, c]
@@ -286,7 +287,8 @@ impl Blas {
         [a, b, c]: [Operand; 3],
     ) -> Result<()> {
         let rule = "gemmt needs `a` of n x k, `b` of k x n and `c` of n x n";
-        let count = checked!(
+        let (count, _unit) = checked!(
+            self,
             rule,
             is_product(&a, &b, &c) && c.dims().0 == c.dims().1,
             [a, b, c]
@@ -312,7 +314,7 @@ impl Blas {
         [a, b, c]: [Operand; 3],
     ) -> Result<()> {
         let rule = "min_plus and plus_min need `a` of m x k, `b` of k x n and `c` of m x n";
-        let count = checked!(rule, is_product(&a, &b, &c), [a, b, c]);
+        let (count, _unit) = checked!(self, rule, is_product(&a, &b, &c), [a, b, c]);
         let (alpha, beta) = self.fetched(alpha, beta)?;
         let (a, b) = self.factors(a, b, &c)?;
         #[rustfmt::skip]

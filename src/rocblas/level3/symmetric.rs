@@ -261,7 +261,12 @@ impl Blas {
         let n = side.order(&c);
         let rule =
             "symm and hemm need `b` and `c` of one shape, and a square `a` to match its side";
-        let count = checked!(rule, a.dims() == (n, n) && b.dims() == c.dims(), [a, b, c]);
+        let (count, _unit) = checked!(
+            self,
+            rule,
+            a.dims() == (n, n) && b.dims() == c.dims(),
+            [a, b, c]
+        );
         let (alpha, beta) = self.fetched(alpha, beta)?;
         let b = self.arrange(b, c.row_major(), false)?;
         // A symmetric matrix is its own transpose, and a Hermitian one its own conjugate transpose.
@@ -291,9 +296,14 @@ impl Blas {
     ) -> Result<()> {
         let (n, k) = a.dims();
         let rule = "an update of rank k needs inputs of n x k and `c` of n x n";
-        let count = match &b {
-            Some(b) => checked!(rule, b.dims() == (n, k) && c.dims() == (n, n), [a, b, c]),
-            None => checked!(rule, c.dims() == (n, n), [a, c]),
+        let (count, _unit) = match &b {
+            Some(b) => checked!(
+                self,
+                rule,
+                b.dims() == (n, k) && c.dims() == (n, n),
+                [a, b, c]
+            ),
+            None => checked!(self, rule, c.dims() == (n, n), [a, c]),
         };
         let (alpha, beta) = self.fetched(alpha, beta)?;
         // The transpose of `A Bᵀ` is `B Aᵀ`, and that of `A Bᴴ` is `conj(B) conj(A)ᴴ`.

@@ -146,9 +146,14 @@ impl Blas {
     ) -> Result<()> {
         let n = flags.0.order(&c);
         let rule = "trmm needs `b` and `c` of one shape, and a square `a` to match its side";
-        let count = match &b {
-            Some(b) => checked!(rule, a.dims() == (n, n) && b.dims() == c.dims(), [a, b, c]),
-            None => checked!(rule, a.dims() == (n, n), [a, c]),
+        let (count, _unit) = match &b {
+            Some(b) => checked!(
+                self,
+                rule,
+                a.dims() == (n, n) && b.dims() == c.dims(),
+                [a, b, c]
+            ),
+            None => checked!(self, rule, a.dims() == (n, n), [a, c]),
         };
         self.fetchable(&alpha)?;
         let b = b
@@ -174,7 +179,8 @@ impl Blas {
         b: Operand,
     ) -> Result<()> {
         let n = flags.0.order(&b);
-        let count = checked!(
+        let (count, _unit) = checked!(
+            self,
             "trsm needs a square `a` to match its side of `b`",
             a.dims() == (n, n),
             [a, b]
@@ -201,7 +207,8 @@ impl Blas {
     ) -> Result<()> {
         let n = a.dims().0;
         let fits = a.dims() == (n, n) && inverse.dims() == (n, n);
-        let count = checked!(
+        let (count, _unit) = checked!(
+            self,
             "trtri needs two square matrices of one size",
             fits,
             [a, inverse]
