@@ -1,6 +1,7 @@
 //! Host functions that run in stream order.
 
 use super::Stream;
+use super::gpu::HostWait;
 use super::status::call;
 use crate::util::{end_example, example};
 use crate::{Error, ErrorKind, Result};
@@ -40,6 +41,14 @@ impl Stream {
     #[doc(alias = "hipLaunchHostFunc")]
     pub fn callback<F: FnOnce() + Send + 'static>(&self, callback: F) -> Result<()> {
         self.refuse_capture("a host callback")?;
+        let wait = HostWait::new(self.queue().gpu);
+        self.enqueue_callback(move || {
+            let _wait = wait;
+            callback();
+        })
+    }
+
+    fn enqueue_callback<F: FnOnce() + Send + 'static>(&self, callback: F) -> Result<()> {
         self.submit(&[], |stream| {
             let data = Box::into_raw(Box::new(callback));
             // SAFETY: `run::<F>` takes back the box, and HIP calls it once.

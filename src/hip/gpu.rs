@@ -8,6 +8,7 @@ use crate::{Error, ErrorKind, Result};
 use std::collections::BTreeSet;
 use std::ffi::c_int;
 use std::marker::PhantomData;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 /// One per device, for the life of the process. It owns nothing in the runtime.
 pub(crate) struct Gpu {
@@ -16,6 +17,8 @@ pub(crate) struct Gpu {
     pub stream_bits: StreamBits,
     /// The devices whose memory this one's kernels may use.
     pub peers: Lock<BTreeSet<c_int>>,
+    /// How many [`HostWait`]s there are.
+    host_waits: AtomicUsize,
     /// Whether it is the only device, and so always the current one.
     alone: bool,
 }
@@ -50,6 +53,7 @@ impl Gpu {
             properties: Properties::query(ordinal)?,
             stream_bits: StreamBits::default(),
             peers: Lock::new(Rank::Leaf, BTreeSet::new()),
+            host_waits: AtomicUsize::new(0),
             alone: count == 1,
         }));
         known.push(gpu);
@@ -80,6 +84,12 @@ impl Gpu {
         Ok(Some(previous))
     }
 
+    /// Whether a stream of this device may be waiting for the program, so that a wait for the whole
+    /// device which the program did not ask for might never end.
+    pub fn may_wait_for_host(&self) -> bool {
+        self.host_waits.load(SeqCst) != 0
+    }
+
     /// Frees something of this device's from a `Drop`, which has nobody to report a failure to.
     pub fn release(&self, free: impl FnOnce() -> Result<()>) {
         if callback::refuse_inside().is_ok() {
@@ -87,6 +97,22 @@ impl Gpu {
             let _current = self.enter();
             let _ = free();
         }
+    }
+}
+
+/// Lives as long as a callback or a signal can hold up a stream of the device.
+pub(crate) struct HostWait(&'static Gpu);
+
+impl HostWait {
+    pub fn new(gpu: &'static Gpu) -> Self {
+        gpu.host_waits.fetch_add(1, SeqCst);
+        Self(gpu)
+    }
+}
+
+impl Drop for HostWait {
+    fn drop(&mut self) {
+        self.0.host_waits.fetch_sub(1, SeqCst);
     }
 }
 

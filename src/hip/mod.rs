@@ -26,7 +26,7 @@ pub(crate) mod view;
 pub use device::{Attribute, Device, Limit, Link, LinkKind, MemoryInfo, Properties, WaitMode};
 pub use event::Event;
 pub use future::EventFuture;
-pub use graph::{Graph, GraphBuilder, Node, NodeKind};
+pub use graph::{Graph, GraphBuilder, GraphPool, Node, NodeKind};
 #[cfg(feature = "array")]
 pub(crate) use kernel::Lower;
 pub use kernel::{

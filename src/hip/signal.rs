@@ -1,5 +1,6 @@
 //! A counter that both the host and streams can set and wait for.
 
+use super::gpu::HostWait;
 use super::memory::Malloced;
 use super::status::call;
 use super::usage::Tracked;
@@ -7,8 +8,8 @@ use super::{Attribute, Device, Stream};
 use crate::Result;
 use crate::sys::hip::{hipMallocSignalMemory, hipStreamWaitValueGte};
 use crate::util::{Handle, end_example, example};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::{fmt, ptr};
 
 /// A 32-bit counter, starting at 0, that lets work be enqueued before its input is ready, and
@@ -26,7 +27,7 @@ use std::{fmt, ptr};
 /// assert_eq!(signal.get(), 2);
 #[doc = end_example!()]
 #[derive(Clone)]
-pub struct Signal(Arc<Tracked<Malloced>>);
+pub struct Signal(Arc<Tracked<(Malloced, OnceLock<HostWait>)>>);
 
 impl Device {
     /// Creates a signal, where the platform has them.
@@ -37,7 +38,10 @@ impl Device {
         let mut base = ptr::null_mut();
         // SAFETY: `base` is a valid place for the result. Signal memory must be 8 bytes.
         unsafe { call!(hipExtMallocWithFlags(&mut base, 8, hipMallocSignalMemory))? };
-        let signal = Signal(Tracked::new(self.gpu(), Malloced(Handle(base))));
+        let signal = Signal(Tracked::new(
+            self.gpu(),
+            (Malloced(Handle(base)), OnceLock::new()),
+        ));
         signal.set(0);
         Ok(signal)
     }
@@ -56,7 +60,7 @@ impl Signal {
 
     /// The address of the 64-bit word that holds the value.
     pub fn as_raw(&self) -> *mut u64 {
-        self.0.0.0.cast()
+        self.0.0.0.0.cast()
     }
 
     fn cell(&self) -> &AtomicU64 {
@@ -86,6 +90,7 @@ impl Stream {
     #[doc(alias = "hipStreamWaitValue64")]
     pub fn wait_for_signal(&self, signal: &Signal, value: u32) -> Result<()> {
         self.refuse_capture("a signal")?;
+        signal.0.1.get_or_init(|| HostWait::new(self.queue().gpu));
         let (word, value) = (signal.as_raw().cast(), value.into());
         // SAFETY: the signal is alive until this has run.
         self.submit(&[signal.0.shared()], |stream| unsafe {

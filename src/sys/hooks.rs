@@ -6,22 +6,12 @@ use crate::util::c_text;
 use std::ffi::{c_char, c_void};
 use std::mem::transmute;
 
-/// Says that work enqueued from now on may touch only the first `live` bytes of an allocation.
-pub(crate) type MarkBlock = unsafe extern "C" fn(base: *mut c_void, live: usize);
-
-pub(crate) fn mark_block() -> Option<MarkBlock> {
-    let address = loader::resolve(Library::Hip, "rocmkitMarkBlock").ok()?;
-    // SAFETY: a runtime that exports this name gives it this signature.
-    Some(unsafe { transmute::<*mut c_void, MarkBlock>(address.as_ptr()) })
-}
-
 /// Says that work enqueued from now on may touch the first `live` of the `size` bytes at `start`,
 /// which lie in one allocation, and none of the rest. It replaces earlier marks of those bytes
 /// alone. Bytes keep their contents until they are marked with `live` 0. One access or copy must
 /// stay within the bytes of one mark.
 pub(crate) type MarkRange = unsafe extern "C" fn(start: *mut c_void, size: usize, live: usize);
 
-#[allow(dead_code, reason = "for a pool whose blocks share allocations")]
 pub(crate) fn mark_range() -> Option<MarkRange> {
     let address = loader::resolve(Library::Hip, "rocmkitMarkRange").ok()?;
     // SAFETY: a runtime that exports this name gives it this signature.

@@ -6,6 +6,8 @@
 #[macro_use]
 #[path = "../support/mod.rs"]
 mod support;
+#[path = "../support/property.rs"]
+mod property;
 
 mod events;
 mod graphs;
@@ -16,8 +18,10 @@ mod platform_device;
 mod platform_graphs;
 mod platform_memory;
 mod simulated_devices;
+mod simulated_graph_memory;
 mod simulated_ordering;
 mod simulated_pool;
+mod simulated_pool_properties;
 mod streams;
 
 use rocmkit::{Device, Kernel, Launch, Module, Out, Result, SliceMut, Stream};
@@ -71,8 +75,12 @@ fn block_on<T>(future: impl IntoFuture<Output = T>) -> T {
 
 /// A simulated device that no other test uses, so that its counts are this test's alone.
 fn private_device() -> Device {
+    sized_device(64 << 20)
+}
+
+fn sized_device(bytes: usize) -> Device {
     support::choose_runtime();
-    rocmkit::sim::add_device(64 << 20).unwrap()
+    rocmkit::sim::add_device(bytes).unwrap()
 }
 
 device_tests! {

@@ -1,38 +1,60 @@
 use crate::support::assert_error;
-use crate::{Add, private_device};
+use crate::{Add, private_device, sized_device};
 use rocmkit::sim::{self, Calls};
-use rocmkit::{ErrorKind::OutOfMemory, Result};
+use rocmkit::{Buffer, ErrorKind, ErrorKind::OutOfMemory, Launch, Result};
+use std::sync::mpsc::channel;
 
 const MIB: usize = 1 << 20;
 
 device_tests! {
     fn the_statistics_add_up() -> Result<()> {
-        let device = private_device();
-        let stream = device.stream()?;
-        let (kept, dropped) = (stream.alloc::<u8>(1000)?, stream.alloc::<u8>(5 * MIB + 1)?);
-        let address = dropped.as_raw();
+        let device = sized_device(1024 * MIB);
+        let (stream, pool) = (device.stream()?, device.pool());
+        let (kept, dropped) = (stream.alloc::<u8>(1000)?, stream.alloc::<u8>(6 * MIB)?);
         drop(dropped);
-        let large = 5 * MIB + (64 << 10);
-        let stats = device.pool().stats();
-        assert_eq!((stats.in_use, stats.cached, stats.reserved), (1024, large, 1024 + large));
-        assert_eq!(stream.alloc::<u8>(5 * MIB - 100_000)?.as_raw(), address);
-        assert_ne!(stream.alloc::<u8>(3 * MIB)?.as_raw(), address);
-        device.pool().trim()?;
-        let stats = device.pool().stats();
-        assert_eq!((stats.reserved, stats.peak_reserved, stats.hits, stats.misses), (1024, 1024 + large + 3 * MIB, 1, 3));
-        assert_eq!(sim::usage(device.ordinal())?.device_bytes, 1024);
+        // One segment for small blocks, and one for the large one.
+        let stats = pool.stats();
+        assert_eq!((stats.in_use, stats.cached, stats.reserved), (1024, 8 * MIB - 1024, 8 * MIB));
+        drop((stream.alloc::<u8>(6 * MIB)?, stream.alloc::<u8>(10)?));
+        drop(stream.alloc::<u8>(3 * MIB)?);
+        pool.trim()?;
+        let stats = pool.stats();
+        assert_eq!((stats.reserved, stats.peak_reserved, stats.hits, stats.misses), (2 * MIB, 8 * MIB, 3, 2));
+        assert_eq!((stats.in_use, sim::usage(device.ordinal())?.device_bytes), (1024, 2 * MIB as u64));
         drop(kept);
+        Ok(())
+    }
+
+    fn a_segment_splits_and_merges_again() -> Result<()> {
+        let device = sized_device(1024 * MIB);
+        let stream = device.stream()?;
+        let start = stream.alloc::<u8>(40 * MIB)?.as_raw();
+        let parts = [10, 5, 20].map(|size| stream.alloc::<u8>(size * MIB).unwrap());
+        assert!(parts.iter().all(|part| (start..start.wrapping_add(40 * MIB)).contains(&part.as_raw())));
+        let [first, second, third] = parts;
+        drop((first, third, second));
+        assert_eq!(stream.alloc::<u8>(40 * MIB)?.as_raw(), start);
+        assert_eq!(device.pool().stats().misses, 1);
         Ok(())
     }
 
     fn a_full_device_is_trimmed_and_tried_again() -> Result<()> {
         let device = private_device();
         let (first, second) = (device.stream()?, device.stream()?);
-        drop(first.zeros::<u8>(40 * MIB)?);
-        let x = second.alloc::<u8>(30 * MIB)?;
+        drop(first.zeros::<u8>(30 * MIB)?);
+        let x = second.alloc::<u8>(44 * MIB)?;
         assert_eq!(device.pool().stats().reserved, x.len());
-        assert_error(second.alloc::<u8>(40 * MIB), OutOfMemory, "with 31457280 in use");
-        assert_eq!(device.pool().stats().reserved, x.len());
+        assert_error(second.alloc::<u8>(40 * MIB), OutOfMemory, "with 46137344 in use");
+        // What is left of the device can be had to the last byte.
+        assert_eq!(second.alloc::<u8>(20 * MIB)?.len() + x.len(), 64 * MIB);
+        Ok(())
+    }
+
+    fn a_small_buffer_does_not_tie_down_most_of_the_device() -> Result<()> {
+        let stream = private_device().stream()?;
+        drop(stream.alloc::<u8>(40 * MIB)?);
+        let small = stream.alloc::<u8>(2 * MIB)?;
+        assert_eq!(stream.alloc::<u8>(60 * MIB)?.len() + small.len(), 62 * MIB);
         Ok(())
     }
 
@@ -42,10 +64,57 @@ device_tests! {
         drop(stream.alloc::<u8>(8 * MIB)?);
         pool.set_limit(Some(4 * MIB))?;
         assert_eq!((pool.limit(), pool.stats().reserved), (Some(4 * MIB), 0));
-        let x = stream.alloc::<u8>(3 * MIB)?;
+        let (tiny, x) = (stream.alloc::<u8>(1)?, stream.alloc::<u8>(3 * MIB)?);
         assert_error(stream.alloc::<u8>(2 * MIB), OutOfMemory, "limit of 4194304 bytes");
-        drop(x);
-        assert_eq!(stream.alloc::<u8>(2 * MIB)?.len(), pool.stats().reserved);
+        drop((tiny, x));
+        assert_eq!(stream.alloc::<u8>(4 * MIB)?.len(), pool.stats().reserved);
+        Ok(())
+    }
+
+    fn idle_segments_go_back_oldest_first() -> Result<()> {
+        let device = sized_device(4096 * MIB);
+        let (stream, pool) = (device.stream()?, device.pool());
+        assert_eq!(pool.cache_limit(), 64 * MIB);
+        let [first, second, third] = [50, 40, 30].map(|size| stream.alloc::<u8>(size * MIB).unwrap());
+        let newest = second.as_raw();
+        drop((third, first, second));
+        assert_eq!(pool.stats().reserved, 120 * MIB);
+        let large = stream.alloc::<u8>(200 * MIB)?;
+        assert_eq!(pool.stats().reserved, 240 * MIB);
+        assert_eq!(stream.alloc::<u8>(40 * MIB)?.as_raw(), newest);
+        pool.set_cache_limit(Some(0))?;
+        assert_eq!((pool.cache_limit(), pool.stats().reserved), (0, large.len()));
+        Ok(())
+    }
+
+    fn growing_does_not_wait_for_a_stream_that_waits_for_the_host() -> Result<()> {
+        let device = sized_device(4096 * MIB);
+        let (stream, (open, gate)) = (device.stream()?, channel());
+        stream.callback(move || gate.recv().unwrap())?;
+        stream.fill(stream.alloc::<u8>(100 * MIB)?.slice_mut(..1)?, 1)?;
+        let large = stream.alloc::<u8>(400 * MIB)?;
+        open.send(()).unwrap();
+        assert_eq!(device.pool().stats().cached, 100 * MIB);
+        drop(large);
+        stream.synchronize()
+    }
+
+    fn streams_that_have_enough_never_wait_for_each_other() -> Result<()> {
+        let device = sized_device(4096 * MIB);
+        let streams = [device.stream()?, device.stream()?];
+        let step = |round: usize| -> Result<Vec<Buffer<u8>>> {
+            let sizes = [100, 3 * MIB + round % 7 * 100_000, 20 * MIB - round % 5 * MIB];
+            let each = streams.iter().flat_map(|stream| sizes.map(|size| {
+                let mut x = stream.alloc::<u8>(size)?;
+                stream.fill(x.slice_mut(..4)?, 1).map(|()| x)
+            }));
+            each.collect()
+        };
+        (0..35).try_for_each(|round| step(round).map(drop))?;
+        let (result, work) = sim::measure(|| (0..35).try_for_each(|round| step(round).map(drop)))?;
+        result?;
+        let calls = Vec::from_iter(work.calls().filter(|(name, _)| !name.ends_with("etDevice")));
+        assert_eq!(calls, [("hipMemsetD8Async", 210)]);
         Ok(())
     }
 
@@ -55,6 +124,23 @@ device_tests! {
         let address = x.as_raw();
         drop(x);
         assert_eq!(device.stream()?.alloc::<u8>(100)?.as_raw(), address);
+        Ok(())
+    }
+
+    fn an_overrun_or_a_use_after_free_inside_a_segment_is_a_fault() -> Result<()> {
+        for (len, is_freed, words) in [(65, false, "0 bytes past its end"), (64, true, "use after free")] {
+            let device = private_device();
+            let (stream, add) = (device.stream()?, Add::new(&device));
+            let [before, mut x, after] = [(); 3].map(|()| stream.zeros::<u32>(64).unwrap());
+            if is_freed {
+                // SAFETY: none; the simulator is to catch it.
+                x = unsafe { Buffer::from_raw_borrowed(&device, x.as_raw(), 64, ()) };
+            }
+            // SAFETY: as above.
+            unsafe { add.0.launch(&stream, Launch::elements(len), (&mut x, 1, len as u32))? };
+            assert_error(stream.synchronize(), ErrorKind::DeviceFault, words);
+            drop((before, after));
+        }
         Ok(())
     }
 

@@ -15,8 +15,10 @@ pub(crate) use others::{exclude, tolerate};
 pub(super) use raw::RawGraph;
 
 use super::memory::Allocation;
+use super::pool::{Arena, Temporaries};
 use super::usage::{Access, Hold, Mode};
 use super::{Stream, release};
+use crate::error::ensure;
 use crate::sys::hip::hipStream_t;
 use crate::{Error, ErrorKind, Result};
 use raw::Recorder;
@@ -48,12 +50,28 @@ struct Recording {
     stream: Stream,
     /// By the identity of each resource.
     held: BTreeMap<usize, Hold>,
-    /// What was allocated during the capture, with the bytes asked for. Each is in `held` too.
-    allocated: Vec<(Arc<Allocation>, usize)>,
+    arena: Arc<Arena>,
+    /// Whether other graphs use the arena too.
+    is_shared: bool,
+    temporaries: Arc<Temporaries>,
+}
+
+/// What a capture gives, and a graph is made of.
+pub(super) struct Recorded {
+    pub raw: RawGraph,
+    pub held: Vec<Hold>,
+    /// The arena that it shares with other graphs.
+    pub shared: Option<Arc<Arena>>,
 }
 
 impl Recording {
     fn hold(&mut self, access: Access<'_>) {
+        // The graph holds its own temporaries through the arena, so each is free once it is dropped.
+        if std::ptr::eq(access.usage, self.temporaries.usage()) {
+            let arena = Access::new(&self.arena, Mode::Write);
+            (self.held.entry(arena.identity())).or_insert_with(|| Hold::new(arena));
+            return;
+        }
         let held = self.held.entry(access.identity());
         held.or_insert_with(|| Hold::new(access)).raise(access.mode);
     }
@@ -143,39 +161,35 @@ pub(super) fn record(
 /// dropped can serve again.
 #[cold]
 pub(super) fn allocate(stream: &Stream, bytes: usize) -> Result<Arc<Allocation>> {
-    let reused = with_recording(stream, |recording| {
-        let is_free = |allocation: &Arc<Allocation>| Arc::strong_count(allocation) == 2;
-        (recording.allocated.iter())
-            .filter(|(allocation, size)| is_free(allocation) && (bytes..=bytes * 2).contains(size))
-            .min_by_key(|(_, size)| *size)
-            .map(|(allocation, _)| allocation.clone())
-    })?;
-    if let Some(allocation) = reused {
-        return Ok(allocation);
-    }
-    let allocation = Allocation::pooled(stream.shelf(), bytes)?;
-    with_recording(stream, |recording| {
-        recording.hold(Access::new(&allocation, Mode::Write));
-        recording.allocated.push((allocation.clone(), bytes));
-    })?;
-    Ok(allocation)
+    let temporaries = with_recording(stream, |recording| recording.temporaries.clone())?;
+    temporaries.allocate(stream, bytes)
 }
 
 /// This thread's capture. Dropping it, on an error or a panic too, abandons the capture.
 pub(super) struct Begun(PhantomData<*const ()>);
 
-/// Records this thread's work on `stream` from now on.
-pub(super) fn begin(stream: &Stream) -> Result<Begun> {
+/// Records this thread's work on `stream` from now on. Its temporaries come from `shared`, or from
+/// an arena of its own.
+pub(super) fn begin(stream: &Stream, shared: Option<Arc<Arena>>) -> Result<Begun> {
     static BEGUN: AtomicU64 = AtomicU64::new(0);
     stream.refuse_capture("another capture")?;
     RECORDING.try_with(|_| ()).map_err(|_| exiting())?;
     let _current = stream.queue().gpu.enter()?;
+    let is_shared = shared.is_some();
+    let arena = shared.unwrap_or_else(|| Arena::new(stream.device()));
+    let (ours, theirs) = (stream.device().ordinal(), arena.device().ordinal());
+    ensure!(
+        ours == theirs,
+        "a stream of GPU {ours} was given a graph pool of GPU {theirs}"
+    );
     RECORDING.set(Some(Recording {
         recorder: Recorder::begin()?,
         number: BEGUN.fetch_add(1, Relaxed),
         stream: stream.clone(),
         held: BTreeMap::new(),
-        allocated: Vec::new(),
+        temporaries: arena.temporaries(),
+        arena,
+        is_shared,
     }));
     STATE.set(State::Recording);
     Ok(Begun(PhantomData))
@@ -187,11 +201,24 @@ fn stop_recording() -> Option<Recording> {
 }
 
 impl Begun {
-    /// The recorded work, and the holds on all that it uses. The caller makes the device current.
-    pub fn end(self) -> Result<(RawGraph, Vec<Hold>)> {
+    /// The caller makes the device current.
+    pub fn end(self) -> Result<Recorded> {
         let mut recording = stop_recording().ok_or_else(exiting)?;
-        let graph = recording.recorder.end()?;
-        Ok((graph, recording.held.into_values().collect()))
+        let raw = recording.recorder.end()?;
+        let alive = Arc::strong_count(&recording.temporaries) - 1;
+        if recording.is_shared && alive > 0 {
+            let message = format_args!(
+                "{alive} of the buffers allocated in the capture outlive it, and the pool's other \
+                 graphs would overwrite them"
+            );
+            return Err(Error::new(ErrorKind::Capture, message)
+                .with_remedy("copy results to a buffer that was allocated before the capture"));
+        }
+        Ok(Recorded {
+            raw,
+            held: recording.held.into_values().collect(),
+            shared: recording.is_shared.then_some(recording.arena),
+        })
     }
 }
 

@@ -3,7 +3,8 @@
 use super::Graph;
 use crate::error::ensure;
 use crate::hip::callback::run_guarded;
-use crate::hip::capture::RawGraph;
+use crate::hip::capture::{RawGraph, Recorded};
+use crate::hip::gpu::HostWait;
 use crate::hip::memory::same_len;
 use crate::hip::status::call;
 use crate::hip::usage::{Access, Hold, Mode, Tracked};
@@ -169,8 +170,9 @@ impl GraphBuilder {
         }
         // Where `Tracked` cannot wait it leaks its value, but still frees the place that held it.
         // An `Arc` is leaked whole.
-        let callback = Tracked::new(self.device.gpu(), Arc::new(callback));
-        let data = Arc::as_ptr(&**callback).cast_mut().cast();
+        let gpu = self.device.gpu();
+        let callback = Tracked::new(gpu, (Arc::new(callback), HostWait::new(gpu)));
+        let data = Arc::as_ptr(&callback.0).cast_mut().cast();
         let host = hipHostNodeParams {
             fn_: Some(run::<F>),
             userData: data,
@@ -186,7 +188,8 @@ impl GraphBuilder {
     pub fn build(self) -> Result<Graph> {
         let _current = self.device.gpu().enter()?;
         let held = self.held.into_values().collect();
-        Graph::instantiate(self.device.gpu(), self.raw, held)
+        let (raw, shared) = (self.raw, None);
+        Graph::instantiate(&self.device, Recorded { raw, held, shared })
     }
 
     fn hold(&self, accesses: &[Access<'_>]) -> Result<Vec<Hold>> {

@@ -2,16 +2,19 @@
 
 mod builder;
 mod nodes;
+mod pool;
 
 pub use builder::GraphBuilder;
 pub use nodes::{Node, NodeKind};
+pub use pool::GraphPool;
 
-use super::Stream;
-use super::capture::{self, RawGraph};
+use super::capture::{self, RawGraph, Recorded};
 use super::gpu::Gpu;
 use super::order::{self, gate::Key};
+use super::pool::Arena;
 use super::status::call;
 use super::usage::{Hold, Mode, Resource, Tracked};
+use super::{Device, Stream};
 use crate::error::ensure;
 use crate::sync::{Lock, Rank};
 use crate::sys::hip::{hipGraphExec, hipGraphExec_t, hipGraphExecUpdateSuccess};
@@ -41,6 +44,8 @@ pub struct Graph {
     held: Vec<Hold>,
     /// A key for `exec` and for each of `held`, sorted.
     keys: Vec<Key>,
+    /// The [`GraphPool`] that it was captured with.
+    shared: Option<Arc<Arena>>,
     /// Set while `exec` may be a mix of two recordings, which is not safe to run.
     is_torn: bool,
 }
@@ -87,27 +92,29 @@ impl Stream {
         &self,
         work: impl FnOnce(&Stream) -> Result<R, E>,
     ) -> Result<(Graph, R), E> {
-        let gpu = self.queue().gpu;
-        let _current = gpu.enter()?;
-        let begun = capture::begin(self)?;
+        let _current = self.queue().gpu.enter()?;
+        let begun = capture::begin(self, None)?;
         let value = work(&self.for_recording())?;
-        let (raw, held) = begun.end()?;
-        Ok((Graph::instantiate(gpu, raw, held)?, value))
+        Ok((Graph::instantiate(self.device(), begun.end()?)?, value))
     }
 }
 
 impl Graph {
     /// The caller makes the device current.
-    fn instantiate(gpu: &'static Gpu, raw: RawGraph, held: Vec<Hold>) -> Result<Self> {
+    fn instantiate(device: &Device, recorded: Recorded) -> Result<Self> {
+        let Recorded { raw, held, shared } = recorded;
         let mut exec = ptr::null_mut();
         // SAFETY: the graph is alive, and `exec` is a valid place for the result.
-        unsafe { call!(hipGraphInstantiateWithFlags(&mut exec, raw.as_raw(), 0))? };
-        let exec = Tracked::new(gpu, Exec(Handle(exec)));
+        device.pool().reclaiming(|| unsafe {
+            call!(hipGraphInstantiateWithFlags(&mut exec, raw.as_raw(), 0))
+        })?;
+        let exec = Tracked::new(device.gpu(), Exec(Handle(exec)));
         Ok(Self {
             keys: keys(&exec, &held),
             exec,
             raw: Lock::new(Rank::Object, raw),
             held,
+            shared,
             is_torn: false,
         })
     }
@@ -186,9 +193,9 @@ impl Graph {
     ) -> Result<bool> {
         self.check_device(stream.queue().gpu)?;
         let _current = stream.queue().gpu.enter()?;
-        let begun = capture::begin(stream)?;
+        let begun = capture::begin(stream, self.shared.clone())?;
         work(&stream.for_recording())?;
-        let (raw, held) = begun.end()?;
+        let recorded = begun.end()?;
         self.exec.usage().wait(Mode::Write)?;
         let (exec, mut node, mut outcome) =
             (self.as_raw(), ptr::null_mut(), hipGraphExecUpdateSuccess);
@@ -196,7 +203,7 @@ impl Graph {
         let updated = unsafe {
             call!(hipGraphExecUpdate(
                 exec,
-                raw.as_raw(),
+                recorded.raw.as_raw(),
                 &mut node,
                 &mut outcome
             ))
@@ -204,9 +211,10 @@ impl Graph {
         // HIP updates node by node, and stops at the first that it cannot.
         self.is_torn = updated.is_err();
         if self.is_torn {
-            *self = Self::instantiate(self.gpu(), raw, held)?;
+            *self = Self::instantiate(stream.device(), recorded)?;
             return Ok(false);
         }
+        let Recorded { raw, held, .. } = recorded;
         self.keys = keys(&self.exec, &held);
         (self.raw, self.held) = (Lock::new(Rank::Object, raw), held);
         Ok(true)

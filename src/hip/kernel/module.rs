@@ -210,7 +210,7 @@ impl Module {
             unit.usage().wait(Mode::Write)?;
         }
         let device = Device::of(unit.usage().gpu);
-        let allocation = Allocation::part_of(&device, base, bytes, unit.clone());
+        let allocation = Allocation::global(&device, base, unit.clone());
         let buffer = Buffer::<u8>::whole(allocation.clone(), bytes).cast()?;
         let mut globals = unit.globals.lock();
         globals.retain(|(_, allocation)| allocation.strong_count() > 0);

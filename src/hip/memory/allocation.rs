@@ -1,34 +1,51 @@
 //! The owner of a range of device memory, shared by a buffer and the graphs that captured it.
 
-use crate::hip::pool::{Block, Shelf};
-use crate::hip::usage::{Resource, Usage};
+use crate::Device;
+use crate::hip::pool::{Block, Pooled, Temporaries};
+use crate::hip::usage::{Mode, Resource, Usage};
 use crate::util::Handle;
-use crate::{Device, Result};
 use std::ffi::c_void;
 use std::mem::{self, ManuallyDrop};
+use std::ops::Deref;
 use std::sync::Arc;
+use std::sync::atomic::{Ordering::Acquire, fence};
 
 pub(crate) struct Allocation {
-    block: ManuallyDrop<Box<Block>>,
+    base: Handle<c_void>,
+    /// How reading it is declared.
+    pub(super) reading: Mode,
     origin: Origin,
+    device: Device,
 }
 
 enum Origin {
-    Pool(Arc<Shelf>),
+    Pool(Usage, Pooled),
+    /// Allocated during a capture, and ordered as the graph's other temporaries are.
+    Temporary(Arc<Temporaries>, Block),
     /// Part of a resource, and ordered as that is.
-    Part(Device, Arc<dyn Resource>),
+    Part(Arc<dyn Resource>),
     /// The owner frees the memory when it is dropped.
-    Other(Device, Option<Box<dyn Send + Sync>>),
+    Other(Usage, Option<Box<dyn Send + Sync>>),
 }
 
 impl Allocation {
-    #[inline]
-    pub fn pooled(shelf: &Arc<Shelf>, bytes: usize) -> Result<Arc<Self>> {
-        let block = ManuallyDrop::new(shelf.take(bytes)?);
-        Ok(Arc::new(Self {
-            block,
-            origin: Origin::Pool(shelf.clone()),
-        }))
+    fn new(device: &Device, base: *mut c_void, origin: Origin) -> Self {
+        Self {
+            base: Handle(base),
+            reading: Mode::Read,
+            origin,
+            device: device.clone(),
+        }
+    }
+
+    pub fn pooled(device: &Device, pooled: Pooled, usage: Usage) -> Arc<Self> {
+        let origin = Origin::Pool(usage, pooled);
+        Arc::new(Self::new(device, pooled.block.start.0, origin))
+    }
+
+    pub fn temporary(device: &Device, block: Block, of: Arc<Temporaries>) -> Arc<Self> {
+        let origin = Origin::Temporary(of, block);
+        Arc::new(Self::new(device, block.start.0, origin))
     }
 
     /// Memory from elsewhere. `owner` is dropped, with the device current, once all work on the
@@ -36,49 +53,30 @@ impl Allocation {
     pub fn foreign(
         device: &Device,
         base: *mut c_void,
-        size: usize,
         owner: impl Send + Sync + 'static,
     ) -> Arc<Self> {
-        Self::outside(
-            device,
-            base,
-            size,
-            Origin::Other(device.clone(), Some(Box::new(owner))),
-        )
+        let origin = Origin::Other(Usage::new(device.gpu()), Some(Box::new(owner)));
+        Arc::new(Self::new(device, base, origin))
     }
 
-    /// Memory that lives as long as `whole`, and shares its record of users.
-    pub fn part_of(
-        device: &Device,
-        base: *mut c_void,
-        size: usize,
-        whole: Arc<dyn Resource>,
-    ) -> Arc<Self> {
-        Self::outside(device, base, size, Origin::Part(device.clone(), whole))
-    }
-
-    fn outside(device: &Device, base: *mut c_void, size: usize, origin: Origin) -> Arc<Self> {
-        let block = Box::new(Block {
-            base: Handle(base),
-            size,
-            usage: Usage::new(device.gpu()),
-        });
-        Arc::new(Self {
-            block: ManuallyDrop::new(block),
-            origin,
-        })
+    /// A variable of `module`, which it keeps alive and whose record of users it shares.
+    ///
+    /// A graph that was captured before the variable had a buffer is on record as only reading the
+    /// module, yet its kernels may write the variable. So every use of the variable counts as a write.
+    pub fn global(device: &Device, base: *mut c_void, module: Arc<dyn Resource>) -> Arc<Self> {
+        let mut global = Self::new(device, base, Origin::Part(module));
+        global.reading = Mode::Write;
+        Arc::new(global)
     }
 
     #[inline]
     pub fn base(&self) -> *mut c_void {
-        self.block.base.0
+        self.base.0
     }
 
+    #[inline]
     pub fn device(&self) -> &Device {
-        match &self.origin {
-            Origin::Pool(shelf) => shelf.device(),
-            Origin::Part(device, _) | Origin::Other(device, _) => device,
-        }
+        &self.device
     }
 }
 
@@ -86,29 +84,68 @@ impl Resource for Allocation {
     #[inline]
     fn usage(&self) -> &Usage {
         match &self.origin {
-            Origin::Part(_, whole) => whole.usage(),
-            _ => &self.block.usage,
+            Origin::Pool(usage, _) | Origin::Other(usage, _) => usage,
+            Origin::Temporary(temporaries, _) => temporaries.usage(),
+            Origin::Part(whole) => whole.usage(),
         }
     }
 
     fn is_visible_to_peers(&self) -> bool {
-        matches!(self.origin, Origin::Pool(_))
+        matches!(self.origin, Origin::Pool(..) | Origin::Temporary(..))
     }
 }
 
 impl Drop for Allocation {
+    fn drop(&mut self) {
+        match &mut self.origin {
+            Origin::Pool(usage, pooled) => pooled.free(&self.device, usage),
+            Origin::Temporary(temporaries, block) => temporaries.free(*block),
+            Origin::Part(..) => {}
+            Origin::Other(usage, owner) => {
+                let owner = owner.take();
+                if usage.settle() {
+                    let _current = self.device.gpu().enter();
+                    drop(owner);
+                } else {
+                    mem::forget(owner);
+                }
+            }
+        }
+    }
+}
+
+/// A buffer's reference to its allocation. If it is the last, and the memory is the pool's, dropping
+/// it keeps the allocation whole for reuse.
+pub(super) struct Recycled(ManuallyDrop<Arc<Allocation>>);
+
+impl Recycled {
+    #[inline]
+    pub fn new(allocation: Arc<Allocation>) -> Self {
+        Self(ManuallyDrop::new(allocation))
+    }
+}
+
+impl Deref for Recycled {
+    type Target = Arc<Allocation>;
+
+    #[inline]
+    fn deref(&self) -> &Arc<Allocation> {
+        &self.0
+    }
+}
+
+impl Drop for Recycled {
     #[inline]
     fn drop(&mut self) {
         // SAFETY: the field is not used again.
-        let block = unsafe { ManuallyDrop::take(&mut self.block) };
-        match &mut self.origin {
-            Origin::Pool(shelf) => shelf.put(block),
-            Origin::Part(..) => {}
-            Origin::Other(device, owner) if block.usage.settle() => {
-                let _current = device.gpu().enter();
-                drop(owner.take());
-            }
-            Origin::Other(_, owner) => mem::forget(owner.take()),
+        let allocation = unsafe { ManuallyDrop::take(&mut self.0) };
+        // No `Weak` of a pooled allocation is ever made, so a count of 1 cannot rise again.
+        if let Origin::Pool(_, pooled) = allocation.origin
+            && Arc::strong_count(&allocation) == 1
+        {
+            // All that the other holders did comes before the reuse.
+            fence(Acquire);
+            pooled.recycle(allocation);
         }
     }
 }

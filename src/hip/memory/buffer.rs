@@ -1,5 +1,6 @@
 //! Owned device memory.
 
+use super::allocation::Recycled;
 use super::{Allocation, Slice, SliceMut, byte_size};
 use crate::hip::capture;
 use crate::hip::status::call;
@@ -25,7 +26,7 @@ use std::sync::Arc;
 /// assert_eq!(stream.download(x.slice(1..)?)?, [2, 1, 2]);
 #[doc = end_example!()]
 pub struct Buffer<T> {
-    allocation: Arc<Allocation>,
+    allocation: Recycled,
     len: usize,
     element: PhantomData<fn(T) -> T>,
 }
@@ -39,7 +40,7 @@ impl Stream {
         let allocation = if self.is_recording() {
             capture::allocate(self, bytes)?
         } else {
-            Allocation::pooled(self.shelf(), bytes)?
+            self.source().allocate(bytes)?
         };
         Ok(Buffer::whole(allocation, len))
     }
@@ -92,7 +93,7 @@ impl<T: Pod> Buffer<T> {
         len: usize,
         owner: impl Send + Sync + 'static,
     ) -> Self {
-        let allocation = Allocation::foreign(device, pointer.cast(), len * size_of::<T>(), owner);
+        let allocation = Allocation::foreign(device, pointer.cast(), owner);
         Self::whole(allocation, len)
     }
 
@@ -100,7 +101,7 @@ impl<T: Pod> Buffer<T> {
     #[inline]
     pub(crate) fn whole(allocation: Arc<Allocation>, len: usize) -> Self {
         Self {
-            allocation,
+            allocation: Recycled::new(allocation),
             len,
             element: PhantomData,
         }
@@ -110,7 +111,11 @@ impl<T: Pod> Buffer<T> {
     /// buffer whatever the answer, cast a slice of it.
     pub fn cast<U: Pod>(self) -> Result<Buffer<U>> {
         let len = self.as_slice().cast::<U>()?.len();
-        Ok(Buffer::whole(self.allocation, len))
+        Ok(Buffer {
+            allocation: self.allocation,
+            len,
+            element: PhantomData,
+        })
     }
 
     /// The number of elements.

@@ -96,7 +96,7 @@ impl Device {
             chunk,
             mapped: Lock::new(Rank::Leaf, 0),
         });
-        let allocation = Allocation::foreign(self, base, size, range.clone());
+        let allocation = Allocation::foreign(self, base, range.clone());
         Ok(GrowableBuffer {
             range,
             buffer: Buffer::whole(allocation.clone(), 0),
@@ -127,6 +127,9 @@ impl<T: Pod> GrowableBuffer<T> {
             (old..=max).contains(&len),
             "a buffer of {old} elements, at most {max}, cannot grow to {len}"
         );
+        self.device()
+            .pool()
+            .make_room((len - old) * size_of::<T>())?;
         self.range.map_up_to(self.device(), len * size_of::<T>())?;
         self.buffer = Buffer::whole(self.allocation.clone(), len);
         Ok(())

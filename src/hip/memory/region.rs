@@ -183,7 +183,7 @@ impl Device {
             }
         }
         let hipPitchedPtr { ptr, pitch, .. } = place;
-        let allocation = Allocation::foreign(self, ptr, pitch * rows, Malloced(Handle(ptr)));
+        let allocation = Allocation::foreign(self, ptr, Malloced(Handle(ptr)));
         ensure!(
             pitch.is_multiple_of(size_of::<T>()),
             "the device pads rows to {pitch} bytes, which is not a whole number of elements"

@@ -87,7 +87,7 @@ impl<'a, T: Pod> Slice<'a, T> {
     /// Declares that work reads this memory.
     #[inline]
     pub fn access(&self) -> Access<'a> {
-        Access::new(self.allocation, Mode::Read)
+        Access::new(self.allocation, self.allocation.reading)
     }
 
     /// A range of these elements.

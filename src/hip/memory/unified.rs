@@ -106,7 +106,7 @@ impl Device {
         let (on_host, mut on_device) = (memory.base.0, ptr::null_mut());
         // SAFETY: the memory is mapped, and `on_device` is a valid place for the result.
         unsafe { call!(hipHostGetDevicePointer(&mut on_device, on_host, 0))? };
-        let buffer = Buffer::whole(Allocation::foreign(self, on_device, bytes, memory), len);
+        let buffer = Buffer::whole(Allocation::foreign(self, on_device, memory), len);
         Ok(UnifiedBuffer {
             buffer,
             on_host: Handle(on_host.cast()),
@@ -131,10 +131,7 @@ impl Device {
             ))?;
             base.cast::<u8>().write_bytes(0, bytes);
         }
-        let buffer = Buffer::whole(
-            Allocation::foreign(self, base, bytes, Malloced(Handle(base))),
-            len,
-        );
+        let buffer = Buffer::whole(Allocation::foreign(self, base, Malloced(Handle(base))), len);
         Ok(UnifiedBuffer {
             buffer,
             on_host: Handle(base.cast()),

@@ -98,6 +98,18 @@ pub(crate) fn finish<'a>(
     claim(queue, uses).inspect_err(|_| drop(Unfinished(queue)))
 }
 
+/// Orders every later use of a resource after `earlier`, which is work on memory that the resource
+/// has just been given. `queue` is any whose `Stream` the caller holds.
+pub(crate) fn inherit(queue: &Arc<Queue>, usage: &Usage, earlier: &Pending) -> Result<()> {
+    if earlier.is_done() {
+        return Ok(());
+    }
+    let uses = std::iter::once((usage, Mode::Write));
+    enqueue(queue, uses, Holder::Library, || {
+        queue.wait_for_pending(earlier)
+    })
+}
+
 /// Work that may be in flight without being on record. The only safe course is to wait for it.
 struct Unfinished<'a>(&'a Queue);
 

@@ -240,12 +240,15 @@ impl Pending {
         }
     }
 
-    #[expect(dead_code, reason = "the pool does not merge blocks")]
     pub fn merge(&mut self, other: Self) {
         for (queue, epoch) in other.0 {
             self.add(queue, epoch);
         }
         self.0.retain(is_unfinished);
+    }
+
+    pub(super) fn is_done(&self) -> bool {
+        self.unfinished().next().is_none()
     }
 
     fn unfinished(&self) -> impl Iterator<Item = &(Arc<Queue>, u64)> {

@@ -1,40 +1,69 @@
 //! The caching allocator behind every buffer.
 //!
-//! A block is one whole `hipMalloc`. It keeps its [`Usage`] when it is freed and handed out again,
-//! so its next user is ordered after its last like any other, and freeing makes no runtime call.
+//! `hipMalloc` is slow and `hipFree` waits for the whole device. So the pool takes memory from HIP in
+//! large *segments*, and gives each buffer a *block* that is cut from one. A freed block becomes a
+//! free range again, and merges with the free ranges beside it.
+//!
+//! # Order
+//!
+//! A buffer may be dropped while work on it is still running. Its free range remembers that work, as
+//! a stream and a point in it, and the next buffer there inherits it: its first use waits for it on
+//! the device, like a use of any buffer that another stream wrote. So freeing makes no call into HIP,
+//! and reuse on the same stream makes none either.
+//!
+//! # Where a block comes from
+//!
+//! A request takes the first of these that fits, each being slower than the one before.
+//!
+//! 1. A block of the same size that the stream has just dropped (`cache`).
+//! 2. The best fit among the ranges that the stream has freed, and then among the shared ones
+//!    (`heap`). The unused part of a new segment is shared.
+//! 3. The same, after the stream's ranges have become shared and merged with the others.
+//! 4. The same, after every stream's have. This may make one stream wait for another.
+//! 5. A new segment (`growth`). Before that, idle segments beyond the cache's limit go back to HIP,
+//!    oldest first. They are all too small, or they would have served.
+//! 6. If HIP or the limit refuses: a segment of the exact size, after all idle ones have gone back.
+//!
+//! What a capture allocates comes from an `arena`, which takes its blocks in the same way.
+//!
+//! # Runtimes that check accesses
+//!
+//! To HIP a segment is one allocation, so an overrun into the next block is no fault. A runtime that
+//! checks accesses is therefore told of each block, and each block is followed by an unused gap.
 
-mod bins;
+mod arena;
+mod cache;
+mod growth;
+mod heap;
+mod ranges;
 mod runtime;
-mod shelf;
+mod sizes;
+mod source;
 
-pub(crate) use bins::ALIGNMENT;
+pub(crate) use arena::{Arena, Temporaries};
+pub(crate) use heap::Block;
 pub use runtime::{RuntimePool, RuntimePoolStats};
-pub(crate) use shelf::Shelf;
+pub(crate) use sizes::ALIGNMENT;
+pub(crate) use source::{Pooled, Source};
 
-use super::capture;
 use super::gpu::Gpu;
-use super::status::call;
-use super::usage::Usage;
-use crate::sys::hooks::{self, MarkBlock};
-use crate::util::{Handle, end_example, example, lock};
-use crate::{Error, ErrorKind, Result};
-use bins::Bins;
+use crate::sync::{Lock, Rank};
+use crate::sys::hooks::{self, MarkRange};
+use crate::util::{end_example, example};
+use crate::{ErrorKind, Result};
+use cache::Cache;
+use heap::{Heap, Owner};
+use sizes::MIB;
+use std::collections::BTreeMap;
 use std::ffi::c_void;
-use std::sync::{Arc, Mutex};
-use std::{fmt, ptr};
-
-/// A range of device memory, and who uses it.
-pub(crate) struct Block {
-    pub base: Handle<c_void>,
-    pub size: usize,
-    pub usage: Usage,
-}
+use std::fmt;
 
 /// A device's cache of freed memory. `hipMalloc` is slow and `hipFree` waits for the whole device,
-/// so a dropped buffer's memory stays here for the next one.
+/// so buffers are cut from large segments, and a dropped buffer's memory stays here for the next.
 ///
-/// When the device or the [limit](Self::set_limit) has no room, the pool gives back all that it has
-/// cached and tries again.
+/// Before the pool grows, it gives back the idle segments beyond its
+/// [cache limit](Self::cache_limit). When the device or the [limit](Self::set_limit) has no room, it
+/// gives back all of them and tries again.
 ///
 #[doc = example!()]
 /// drop(stream.zeros::<f32>(1000)?);
@@ -44,21 +73,26 @@ pub(crate) struct Block {
 #[doc = end_example!()]
 pub struct Pool {
     gpu: &'static Gpu,
-    mark: Option<MarkBlock>,
-    /// Locked before any shelf's bins.
-    state: Mutex<State>,
+    mark: Option<MarkRange>,
+    state: Lock<State>,
 }
 
 #[derive(Default)]
 struct State {
+    heap: Heap,
+    /// The cache of each live stream.
+    caches: BTreeMap<Owner, &'static Cache>,
     limit: Option<usize>,
+    cache_limit: Option<usize>,
     reserved: usize,
     peak_reserved: usize,
+    /// The bytes of new segments since idle ones last went back.
+    grown: usize,
+    /// The bytes of buffers' blocks that are gaps.
+    gaps: usize,
+    /// Without those that the live streams' caches count.
+    hits: u64,
     misses: u64,
-    /// The free blocks of each live stream.
-    shelves: Vec<Arc<Mutex<Option<Bins>>>>,
-    /// The free blocks of streams that are gone.
-    spare: Bins,
 }
 
 /// What a [`Pool`] holds, in bytes, and how it has served.
@@ -69,7 +103,7 @@ pub struct PoolStats {
     pub reserved: usize,
     /// Held by buffers and graphs, rounding included.
     pub in_use: usize,
-    /// Free for reuse.
+    /// Free for reuse. [`Pool::trim`] gives back the part of it that is in wholly idle segments.
     pub cached: usize,
     /// The most that `reserved` has been.
     pub peak_reserved: usize,
@@ -81,27 +115,29 @@ pub struct PoolStats {
 
 impl Pool {
     pub(super) fn new(gpu: &'static Gpu) -> Self {
-        Self {
-            gpu,
-            mark: hooks::mark_block(),
-            state: Mutex::default(),
-        }
+        let mark = hooks::mark_range();
+        let state = State {
+            heap: Heap::new(mark.map_or(0, |_| ALIGNMENT)),
+            ..State::default()
+        };
+        let state = Lock::new(Rank::Pool, state);
+        Self { gpu, mark, state }
     }
 
     /// The pool's figures now.
     pub fn stats(&self) -> PoolStats {
-        let state = lock(&self.state);
-        let (mut cached, mut hits) = (state.spare.bytes, state.spare.hits);
-        for shelf in &state.shelves {
-            if let Some(bins) = &*lock(shelf) {
-                cached += bins.bytes;
-                hits += bins.hits;
-            }
+        let state = self.state.lock();
+        let (mut in_use, mut hits) = (state.heap.used - state.gaps, state.hits);
+        for (bytes, served) in state.caches.values().map(|cache| cache.figures()) {
+            // Another thread may move a block from one cache's count to the next meanwhile.
+            in_use = in_use.saturating_sub(bytes);
+            hits += served;
         }
+        let in_use = in_use.min(state.reserved);
         PoolStats {
             reserved: state.reserved,
-            in_use: state.reserved.saturating_sub(cached),
-            cached,
+            in_use,
+            cached: state.reserved - in_use,
             peak_reserved: state.peak_reserved,
             hits,
             misses: state.misses,
@@ -110,100 +146,84 @@ impl Pool {
 
     /// The cap on [`PoolStats::reserved`]. There is none at first.
     pub fn limit(&self) -> Option<usize> {
-        lock(&self.state).limit
+        self.state.lock().limit
     }
 
     /// Caps the bytes that the pool may hold. An allocation past the cap fails with
     /// [`ErrorKind::OutOfMemory`]; buffers that exist are not affected.
     pub fn set_limit(&self, bytes: Option<usize>) -> Result<()> {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         state.limit = bytes;
         let is_over = bytes.is_some_and(|limit| state.reserved > limit);
         drop(state);
         if is_over { self.trim() } else { Ok(()) }
     }
 
-    /// Gives all cached memory back to HIP. It waits for work that still uses that memory.
+    /// The most bytes of idle segments that the pool keeps when it takes more memory. Unless it is
+    /// set, it is a sixteenth of the bytes in use, and at least 64 MiB.
+    ///
+    /// A step's temporaries are idle between steps, so the limit is not applied while the pool has
+    /// all that it needs. Nor is it while a stream may be waiting for a callback or a signal, since
+    /// giving memory back waits for every stream.
+    pub fn cache_limit(&self) -> usize {
+        let chosen = self.state.lock().cache_limit;
+        chosen.unwrap_or_else(|| (self.stats().in_use / 16).max(64 * MIB))
+    }
+
+    /// Sets the [cache limit](Self::cache_limit), or with `None` restores the default. Idle segments
+    /// beyond it go back now, oldest first.
+    pub fn set_cache_limit(&self, bytes: Option<usize>) -> Result<()> {
+        self.state.lock().cache_limit = bytes;
+        self.share_all();
+        self.evict(self.cache_limit())
+    }
+
+    /// Gives every idle segment back to HIP. It waits for work that still uses that memory.
     #[doc(alias = "hipFree")]
     pub fn trim(&self) -> Result<()> {
-        let _current = self.gpu.enter()?;
-        let mut blocks = Vec::new();
-        {
-            let state = &mut *lock(&self.state);
-            blocks.extend(state.spare.drain());
-            for shelf in &state.shelves {
-                blocks.extend(lock(shelf).iter_mut().flat_map(Bins::drain));
-            }
-        }
-        blocks
-            .into_iter()
-            .map(|block| self.free(block))
-            .fold(Ok(()), Result::and)
+        self.share_all();
+        self.evict(0)
     }
 
-    fn free(&self, block: Box<Block>) -> Result<()> {
-        block.usage.settle();
-        // SAFETY: the block came from `hipMalloc`, no buffer has it, and its work is done.
-        let freed = capture::tolerate(|| unsafe { call!(hipFree(block.base.0)) });
-        let mut state = lock(&self.state);
-        match freed {
-            Ok(()) => state.reserved -= block.size,
-            Err(_) => state.spare.put(block),
-        }
-        freed
-    }
-
-    /// A block for a stream that has none of this size.
-    #[cold]
-    fn obtain(&self, size: usize) -> Result<Box<Block>> {
-        if let Some(block) = lock(&self.state).spare.take(size) {
-            return Ok(block);
-        }
-        match self.grow(size) {
-            Err(error) if error.kind() == ErrorKind::OutOfMemory => self.trim()?,
+    /// Runs `allocate`, a call that takes device memory past the pool. If that fails with
+    /// [`ErrorKind::OutOfMemory`], the pool gives back all that it can and runs it once more.
+    ///
+    /// rocmkit does this for its own calls. Use it for those of another library.
+    pub fn reclaiming<R>(&self, mut allocate: impl FnMut() -> Result<R>) -> Result<R> {
+        match allocate() {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => self.reclaim()?,
             outcome => return outcome,
         }
-        self.grow(size).map_err(|error| {
-            let in_use = self.stats().in_use;
-            error.with_detail(format_args!(
-                "{size} bytes were needed, with {in_use} in use"
-            ))
-        })
+        allocate()
     }
 
-    #[doc(alias = "hipMalloc")]
-    fn grow(&self, size: usize) -> Result<Box<Block>> {
-        let _current = self.gpu.enter()?;
-        {
-            let mut state = lock(&self.state);
-            let limit = state.limit.unwrap_or(usize::MAX);
-            if size > limit.saturating_sub(state.reserved) {
-                let message = format_args!("the pool's limit of {limit} bytes is reached");
-                return Err(Error::new(ErrorKind::OutOfMemory, message));
-            }
-            // Counted first, so that two threads cannot both pass the limit.
-            state.reserved += size;
+    /// What is done when the device is out of memory.
+    fn reclaim(&self) -> Result<()> {
+        self.trim()
+    }
+
+    /// Prepares for `bytes` to be allocated past the pool. Windows spills to system memory where
+    /// Linux would refuse, so waiting for a refusal is not enough.
+    pub(crate) fn make_room(&self, bytes: usize) -> Result<()> {
+        if bytes <= self.cache_limit() {
+            return Ok(());
         }
-        let mut base = ptr::null_mut();
-        // SAFETY: `base` is a valid place for the result.
-        let outcome = capture::tolerate(|| unsafe { call!(hipMalloc(&mut base, size)) });
-        let mut state = lock(&self.state);
-        outcome.inspect_err(|_| state.reserved -= size)?;
-        state.misses += 1;
-        state.peak_reserved = state.peak_reserved.max(state.reserved);
-        Ok(Box::new(Block {
-            base: Handle(base),
-            size,
-            usage: Usage::new(self.gpu),
-        }))
+        self.share_all();
+        self.keep_to_cache_limit()
     }
 
-    /// Tells a checking runtime how much of a block is in use, so that caching hides no fault.
+    fn gap(&self) -> usize {
+        self.mark.map_or(0, |_| ALIGNMENT)
+    }
+
+    /// Tells a checking runtime how much of a range is in use, so that caching hides no fault.
     #[inline]
-    fn mark(&self, block: &Block, live: usize) {
-        if let Some(mark) = self.mark {
-            // SAFETY: the block is a live allocation of the runtime that exports the function.
-            unsafe { mark(block.base.0, live) };
+    fn mark(&self, start: *mut c_void, size: usize, live: usize) {
+        if let Some(mark) = self.mark
+            && size > 0
+        {
+            // SAFETY: the range is in a live allocation of the runtime that exports the function.
+            unsafe { mark(start, size, live) };
         }
     }
 }

@@ -9,7 +9,7 @@ pub(super) use options::create_raw;
 use super::gpu::Gpu;
 use super::order::gate::{Holder, Unit};
 use super::order::{self, Queue};
-use super::pool::Shelf;
+use super::pool::Source;
 use super::status::{call, check_done};
 use super::usage::Access;
 use super::{Device, callback, capture};
@@ -41,7 +41,7 @@ pub struct Stream {
 
 struct Shared {
     queue: Arc<Queue>,
-    shelf: Arc<Shelf>,
+    source: Source,
     /// `None` if other code owns it.
     owned: Option<Arc<RawStream>>,
 }
@@ -62,7 +62,7 @@ impl Stream {
         let queue = Arc::new(Queue::new(device.gpu(), Handle(raw)));
         let shared = Arc::new(Shared {
             queue,
-            shelf: Shelf::open(device),
+            source: Source::open(device),
             owned: owns_raw.then(|| Arc::new(RawStream(device.gpu(), Handle(raw)))),
         });
         Self {
@@ -85,7 +85,7 @@ impl Stream {
     /// The device that this stream runs on.
     #[inline]
     pub fn device(&self) -> &Device {
-        self.shared.shelf.device()
+        self.shared.source.device()
     }
 
     /// Blocks until all work given so far is done, and reports any fault in it.
@@ -260,14 +260,13 @@ impl Stream {
     }
 
     #[inline]
-    pub(super) fn shelf(&self) -> &Arc<Shelf> {
-        &self.shared.shelf
+    pub(super) fn source(&self) -> &Source {
+        &self.shared.source
     }
 }
 
 impl Drop for Shared {
     fn drop(&mut self) {
-        self.shelf.close();
         if !self.queue.retire() {
             std::mem::forget(self.owned.take());
         }

@@ -1,0 +1,203 @@
+//! The memory of graphs' temporaries.
+//!
+//! A graph uses the same addresses at every launch, so what a capture allocates cannot go back to
+//! the pool while the graph lives. It can be used again by later work of the same graph, which runs
+//! after it, and by other graphs that never run at the same time. An arena holds such memory. It
+//! takes blocks from the pool as it needs them, and its free ranges split and merge like the pool's.
+//!
+//! The whole arena has one record of users, which every graph that uses it writes. That is what
+//! keeps two of those graphs from running together.
+
+use super::Source;
+use super::heap::Block;
+use super::ranges::{Place, Ranges};
+use super::sizes::{ALIGNMENT, MIB};
+use crate::hip::memory::Allocation;
+use crate::hip::order::{self, Mode, Pending, Usage};
+use crate::hip::usage::Resource;
+use crate::sync::{Lock, Rank};
+use crate::util::Handle;
+use crate::{Device, Result, Stream};
+use std::collections::BTreeMap;
+use std::ffi::c_void;
+use std::sync::Arc;
+
+/// What an arena's graphs hold. When the last of them is gone, so is the arena's claim to its memory:
+/// all that no buffer has goes back to the pool, and the rest follows as the buffers are dropped.
+pub(crate) struct Arena(Arc<Shared>);
+
+struct Shared {
+    usage: Usage,
+    device: Device,
+    state: Lock<State>,
+}
+
+#[derive(Default)]
+struct State {
+    is_closed: bool,
+    free: Ranges,
+    bytes: usize,
+    /// The address of each segment that it has a part of.
+    bases: BTreeMap<u64, Handle<c_void>>,
+    /// Where the block ends that it took from the pool last.
+    end: Option<Place>,
+    /// For a runtime that checks accesses, the end of each run of bytes that temporaries cover.
+    marked: BTreeMap<Place, usize>,
+}
+
+/// One capture's use of an arena. Each of its temporaries has a reference to it.
+pub(crate) struct Temporaries(Arc<Shared>);
+
+impl Arena {
+    pub fn new(device: &Device) -> Arc<Self> {
+        Arc::new(Self(Arc::new(Shared {
+            usage: Usage::new(device.gpu()),
+            device: device.clone(),
+            state: Lock::new(Rank::Arena, State::default()),
+        })))
+    }
+
+    pub fn device(&self) -> &Device {
+        &self.0.device
+    }
+
+    /// The bytes that it has taken from the pool.
+    pub fn bytes(&self) -> usize {
+        self.0.state.lock().bytes
+    }
+
+    pub fn temporaries(&self) -> Arc<Temporaries> {
+        Arc::new(Temporaries(self.0.clone()))
+    }
+}
+
+impl Resource for Arena {
+    #[inline]
+    fn usage(&self) -> &Usage {
+        &self.0.usage
+    }
+}
+
+impl Drop for Arena {
+    fn drop(&mut self) {
+        let state = &mut *self.0.state.lock();
+        state.is_closed = true;
+        for (place, size, _) in state.free.drain() {
+            self.0.give_back(place, size);
+        }
+    }
+}
+
+impl Shared {
+    fn give_back(&self, place: Place, size: usize) {
+        let (pool, pending) = (self.device.pool(), self.usage.pending(Mode::Write));
+        pool.give_back(&mut pool.state.lock(), 0, place, size, pending);
+    }
+}
+
+impl Temporaries {
+    #[inline]
+    pub fn usage(&self) -> &Usage {
+        &self.0.usage
+    }
+
+    /// A temporary for a capture of `stream`, which is on the arena's device.
+    pub fn allocate(self: &Arc<Self>, stream: &Stream, bytes: usize) -> Result<Arc<Allocation>> {
+        let pool = self.0.device.pool();
+        let size = bytes.max(1).next_multiple_of(ALIGNMENT) + pool.gap();
+        loop {
+            let mut state = self.0.state.lock();
+            if let Some((_, place)) = state.free.best_fit(size) {
+                state.free.take(place, size);
+                let start = state.address(place);
+                if pool.mark.is_some() && bytes > 0 {
+                    let (place, len) = state.cover(place, bytes);
+                    pool.mark(state.address(place).0, len, len);
+                }
+                let block = Block { place, size, start };
+                return Ok(Allocation::temporary(&self.0.device, block, self.clone()));
+            }
+            let tail = (state.end).map(|end| (end, state.free.ending_at(end).map_or(0, |it| it.0)));
+            let largest = state.free.largest();
+            drop(state);
+            let (block, pending) = self.obtain(stream.source(), size, tail, largest)?;
+            self.adopt(stream, block, pending)?;
+        }
+    }
+
+    /// More memory for a temporary of `size`. `tail` is where the arena's latest block ends, with
+    /// the number of free bytes before that, and `largest` is its largest free range.
+    fn obtain(
+        &self,
+        source: &Source,
+        size: usize,
+        tail: Option<(Place, usize)>,
+        largest: usize,
+    ) -> Result<(Block, Pending)> {
+        let pool = self.0.device.pool();
+        if let Some((end, free)) = tail
+            && let Some(taken) = (pool.state.lock().heap).take(source.owner, end, size - free)
+        {
+            return Ok(taken);
+        }
+        // Recorded addresses cannot move, so a range that is outgrown is lost to larger temporaries.
+        // When that happens, leave room for the new one to be extended.
+        let is_outgrown = largest > size / 2;
+        let extra = if is_outgrown {
+            size.min(64 * MIB).max(size / 4)
+        } else {
+            0
+        };
+        let size = size - pool.gap();
+        let taken = pool.take(source, size, size.saturating_add(extra))?;
+        // An arena gives back ranges of any size, so its gaps count as memory in use.
+        pool.state.lock().gaps -= pool.gap();
+        Ok(taken)
+    }
+
+    /// Adds a block to the free ranges, with the arena's later users ordered after `pending`.
+    fn adopt(&self, stream: &Stream, block: Block, pending: Pending) -> Result<()> {
+        let Block { place, size, start } = block;
+        if let Err(error) = order::inherit(stream.queue(), self.usage(), &pending) {
+            let pool = self.0.device.pool();
+            pool.give_back(&mut pool.state.lock(), 0, place, size, pending);
+            return Err(error);
+        }
+        let mut state = self.0.state.lock();
+        let base = Handle(start.0.wrapping_byte_sub(place.offset));
+        state.bases.insert(place.segment, base);
+        state.free.insert(place, size, Pending::default());
+        state.end = Some(place.plus(size));
+        state.bytes += size;
+        Ok(())
+    }
+
+    pub fn free(&self, Block { place, size, .. }: Block) {
+        let mut state = self.0.state.lock();
+        if state.is_closed {
+            return self.0.give_back(place, size);
+        }
+        state.free.insert(place, size, Pending::default());
+    }
+}
+
+impl State {
+    fn address(&self, place: Place) -> Handle<c_void> {
+        Handle(self.bases[&place.segment].0.wrapping_byte_add(place.offset))
+    }
+
+    /// The place and length of the run that covers `bytes` at `place` and every earlier temporary
+    /// that overlaps those. A launch uses them all, so they must stay within one mark.
+    fn cover(&mut self, mut place: Place, bytes: usize) -> (Place, usize) {
+        let mut end = place.plus(bytes);
+        while let Some((&start, &offset)) = self.marked.range(..end).next_back()
+            && start.segment == place.segment
+            && offset > place.offset
+        {
+            self.marked.remove(&start);
+            (place, end.offset) = (place.min(start), end.offset.max(offset));
+        }
+        self.marked.insert(place, end.offset);
+        (place, end.offset - place.offset)
+    }
+}

@@ -1,0 +1,199 @@
+//! Finding a block: among the free ranges, or in a new segment. And giving idle segments back.
+
+use super::heap::{Block, Owner, Segment};
+use super::ranges::Place;
+use super::sizes::{Class, MIB, segment_size};
+use super::{Pool, Source, State};
+use crate::hip::capture;
+use crate::hip::order::{Pending, settle};
+use crate::hip::status::call;
+use crate::util::Handle;
+use crate::{Error, ErrorKind, Result};
+use std::ptr;
+
+/// While less than this is cached, a stream gets a new segment and not another stream's memory,
+/// which would make it wait for that stream.
+const WORTH_SHARING: usize = 32 * MIB;
+
+/// Idle segments go back once the pool has grown by this much since they last did. Otherwise each
+/// small segment would cost a warm step the large ones that it reuses.
+const GROWTH_BETWEEN_EVICTIONS: usize = 16 * MIB;
+
+type Taken = (Block, Pending);
+
+#[derive(Clone, Copy)]
+struct Request {
+    owner: Owner,
+    class: Class,
+    /// The bytes of the buffer, and of its block with the gap.
+    size: usize,
+    with_gap: usize,
+}
+
+impl Pool {
+    /// A block of `size` bytes and a gap. A new segment for it has room for at least `room`.
+    pub(super) fn take(&self, source: &Source, size: usize, room: usize) -> Result<Taken> {
+        let request = Request {
+            owner: source.owner,
+            class: Class::of(size),
+            size,
+            with_gap: size + self.gap(),
+        };
+        if let Some(taken) = self.reuse(request, false) {
+            return Ok(taken);
+        }
+        source.cache.flush();
+        self.state.lock().heap.share(source.owner);
+        if let Some(taken) = self.reuse(request, false) {
+            return Ok(taken);
+        }
+        if self.stats().cached >= WORTH_SHARING {
+            self.share_all();
+            if let Some(taken) = self.reuse(request, false) {
+                return Ok(taken);
+            }
+        }
+        match self.grow(request, self.plan_growth(request, room)?) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => self.share_all(),
+            outcome => return outcome,
+        }
+        if let Some(taken) = self.reuse(request, true) {
+            return Ok(taken);
+        }
+        self.reclaim()?;
+        self.grow(request, size).map_err(|error| {
+            let stats = self.stats();
+            error.with_detail(format_args!(
+                "{size} bytes were needed, with {} in use and {} free between them",
+                stats.in_use, stats.cached
+            ))
+        })
+    }
+
+    /// A block from a free range. Unless `is_desperate`, it will not tie down an idle segment that
+    /// is a large share of all memory for the sake of a small part of it.
+    fn reuse(&self, request: Request, is_desperate: bool) -> Option<Taken> {
+        let state = &mut *self.state.lock();
+        let (found, place) = (state.heap).find(request.owner, request.class, request.with_gap)?;
+        let is_precious = found > self.capacity(state) / 8 && state.heap.is_idle(place);
+        if is_precious && request.size < found / 2 && !is_desperate {
+            return None;
+        }
+        state.hits += 1;
+        state.cut(request, place)
+    }
+
+    /// The most that the pool could ever hold.
+    fn capacity(&self, state: &State) -> usize {
+        let total = self.gpu.properties.as_raw().totalGlobalMem;
+        let total = if total == 0 { usize::MAX } else { total };
+        total.min(state.limit.unwrap_or(usize::MAX))
+    }
+
+    /// Empties every stream's cache, and merges all free ranges.
+    pub(super) fn share_all(&self) {
+        let caches: Vec<_> = self.state.lock().caches.values().copied().collect();
+        caches.into_iter().for_each(|cache| cache.flush());
+        self.state.lock().heap.share_all();
+    }
+
+    /// Chooses the size of a new segment, after giving back what is idle beyond the cache's limit.
+    fn plan_growth(&self, request: Request, room: usize) -> Result<usize> {
+        let mut state = self.state.lock();
+        let Request { class, size, .. } = request;
+        let is_avoiding = (state.heap.find(request.owner, class, request.with_gap)).is_some();
+        // An idle segment that is nearly large enough shows that sizes are creeping up.
+        let idle = state.heap.idle();
+        let is_outgrown = (idle.iter()).any(|(idle, _)| (size / 2..size).contains(idle));
+        let room = room.max(if is_outgrown { size + size / 8 } else { 0 });
+        // On a small device, or under a low limit, spare room would soon be missed.
+        let most = size.saturating_add(self.capacity(&state) / 32);
+        let planned = segment_size(class, room, state.reserved).min(most);
+        state.grown = state.grown.saturating_add(planned);
+        if state.grown >= GROWTH_BETWEEN_EVICTIONS && !is_avoiding {
+            state.grown = 0;
+            drop(state);
+            self.keep_to_cache_limit()?;
+        }
+        Ok(planned / super::ALIGNMENT * super::ALIGNMENT)
+    }
+
+    #[doc(alias = "hipMalloc")]
+    fn grow(&self, request: Request, bytes: usize) -> Result<Taken> {
+        let _current = self.gpu.enter()?;
+        {
+            let mut state = self.state.lock();
+            let limit = state.limit.unwrap_or(usize::MAX);
+            if bytes > limit.saturating_sub(state.reserved) {
+                let message = format_args!("the pool's limit of {limit} bytes is reached");
+                return Err(Error::new(ErrorKind::OutOfMemory, message));
+            }
+            // Counted first, so that two threads cannot both pass the limit.
+            state.reserved += bytes;
+        }
+        let mut base = ptr::null_mut();
+        // SAFETY: `base` is a valid place for the result.
+        let outcome = capture::tolerate(|| unsafe { call!(hipMalloc(&mut base, bytes)) });
+        let state = &mut *self.state.lock();
+        outcome.inspect_err(|_| state.reserved -= bytes)?;
+        state.misses += 1;
+        state.peak_reserved = state.peak_reserved.max(state.reserved);
+        self.mark(base, bytes, 0);
+        let place = state.heap.add(Handle(base), bytes, request.class);
+        Ok((state.cut(request, place)).expect("a new segment holds its request"))
+    }
+
+    /// Frees a range for reuse after `pending`.
+    pub(super) fn give_back(
+        &self,
+        state: &mut State,
+        owner: Owner,
+        place: Place,
+        size: usize,
+        pending: Pending,
+    ) {
+        if self.mark.is_some() {
+            let segment = state.heap.segment(place);
+            let inside = size.min(segment.size.saturating_sub(place.offset));
+            self.mark(segment.base.0.wrapping_byte_add(place.offset), inside, 0);
+        }
+        state.heap.give_back(owner, place, size, pending);
+    }
+
+    /// Gives back the idle segments beyond the cache's limit, unless that could hang: `hipFree`
+    /// waits for every stream, and one may be waiting for the very thread that is allocating.
+    pub(super) fn keep_to_cache_limit(&self) -> Result<()> {
+        if self.gpu.may_wait_for_host() {
+            return Ok(());
+        }
+        self.evict(self.cache_limit())
+    }
+
+    /// Gives back the oldest idle segments, until at most `keep` bytes of them are left.
+    pub(super) fn evict(&self, keep: usize) -> Result<()> {
+        let _current = self.gpu.enter()?;
+        let idle = self.state.lock().heap.remove_idle(keep);
+        let each = (idle.into_iter()).map(|(segment, pending)| self.free(segment, &pending));
+        each.fold(Ok(()), Result::and)
+    }
+
+    fn free(&self, segment: Segment, pending: &Pending) -> Result<()> {
+        settle(|| pending.wait());
+        // SAFETY: the segment came from `hipMalloc`, no buffer has a part, and its work is done.
+        let freed = capture::tolerate(|| unsafe { call!(hipFree(segment.base.0)) });
+        let mut state = self.state.lock();
+        match freed {
+            Ok(()) => state.reserved -= segment.size,
+            Err(_) => _ = state.heap.add(segment.base, segment.size, segment.class),
+        }
+        freed
+    }
+}
+
+impl State {
+    fn cut(&mut self, request: Request, place: Place) -> Option<Taken> {
+        let taken = self.heap.take(request.owner, place, request.with_gap)?;
+        self.gaps += request.with_gap - request.size;
+        Some(taken)
+    }
+}
