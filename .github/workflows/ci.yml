@@ -16,6 +16,9 @@ jobs:
     container: rust:1.95.0-bookworm
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The releases that today's code is checked against come from the history.
+          fetch-depth: 0
       - run: git config --global --add safe.directory "$PWD"
       - run: rustup component add clippy rustfmt
       - run: cargo xtask test
@@ -24,7 +27,7 @@ jobs:
     runs-on: windows-2025
     timeout-minutes: 60
     env:
-      CRATES: --workspace --all-features --exclude xtask --exclude xtask-bindings
+      CRATES: --workspace --all-features --exclude xtask --exclude xtask-bindings --exclude xtask-witness
     defaults:
       run:
         shell: bash

@@ -149,7 +149,8 @@ impl Cargo {
         self.windows || cfg!(windows)
     }
 
-    fn target(&self) -> &'static str {
+    /// Rust's name for the platform.
+    pub fn target(&self) -> &'static str {
         if self.is_windows() {
             msvc::TARGET
         } else {

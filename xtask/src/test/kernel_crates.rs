@@ -1,7 +1,7 @@
 //! The example crates that build kernels of their own, in HIP C++ and in Rust.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -17,7 +17,10 @@ const CRATES: [&str; 2] = ["hip-kernel", "rust-kernel"];
 
 /// They build and run, notice a changed header, and bear the settings that break a nested Cargo.
 pub fn on_linux(on: &Platforms) -> Result<()> {
-    let (copy, cargo) = (Workspace::new()?, with_tools(linux::build(on)?)?);
+    let (copy, cargo) = (
+        Workspace::new(paths::root())?,
+        with_tools(linux::build(on)?)?,
+    );
     copy.build_and_run(&cargo)?;
 
     eprintln!("With an error in a header");
@@ -30,7 +33,7 @@ pub fn on_linux(on: &Platforms) -> Result<()> {
         said.contains("sigmoid.h:1:2: error: the header was read"),
         "the build should have failed:\n{said}"
     );
-    let copy = Workspace::new()?;
+    let copy = Workspace::new(paths::root())?;
 
     eprintln!("Under clippy, and with variables that the nested build must not inherit");
     copy.command(&cargo, "clippy")
@@ -45,7 +48,13 @@ pub fn on_linux(on: &Platforms) -> Result<()> {
 
 /// They build for MSVC and run under Wine.
 pub fn on_windows(on: &Platforms) -> Result<()> {
-    Workspace::new()?.build_and_run(&with_tools(windows::through_wheel(windows::build(on)?))?)
+    Workspace::new(paths::root())?
+        .build_and_run(&with_tools(windows::through_wheel(windows::build(on)?))?)
+}
+
+/// Those of another source tree build and run, on Linux.
+pub fn from_tree(tree: &Path, cargo: Cargo) -> Result<()> {
+    Workspace::new(tree)?.build_and_run(&with_tools(cargo)?)
 }
 
 fn with_tools(cargo: Cargo) -> Result<Cargo> {
@@ -63,11 +72,12 @@ struct Workspace {
 }
 
 impl Workspace {
-    fn new() -> Result<Self> {
+    /// Takes the crates from the source tree at `tree`. They depend on the checkout in any case.
+    fn new(tree: &Path) -> Result<Self> {
         let (root, folder) = (paths::root(), paths::scratch("kernel-crates"));
         let checkout = crate::cargo::quote(paths::text(root)?);
         for name in CRATES {
-            let (from, to) = (root.join("examples").join(name), folder.join(name));
+            let (from, to) = (tree.join("examples").join(name), folder.join(name));
             for file in paths::files(&from.join("src"), &[])?
                 .iter()
                 .chain([&from.join("build.rs")])

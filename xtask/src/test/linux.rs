@@ -102,7 +102,8 @@ pub fn readme(_: &Platforms) -> Result<()> {
     check_spectrum(&bare.command("xtask demo").read()?)
 }
 
-fn check_spectrum(output: &str) -> Result<()> {
+/// The demo found the notes of its chord.
+pub fn check_spectrum(output: &str) -> Result<()> {
     const CHORD: [&str; 5] = ["440.0 Hz", "554.4 Hz", "659.3 Hz", "880.0 Hz", "220.0 Hz"];
     print!("{output}");
     ensure!(

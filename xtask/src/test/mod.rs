@@ -8,6 +8,7 @@ mod linux;
 mod manual;
 mod packages;
 pub mod platform;
+mod released;
 mod windows;
 
 use std::ffi::OsString;
@@ -78,13 +79,17 @@ const STEPS: &[Step] = &[
     }),
     step("doctests", linux::doctests),
     step("examples", linux::examples),
+    step("released-api", released::api),
+    step("released-data", released::data),
     step("dependent-headers", dependent::headers),
     step("kernel-crates", kernel_crates::on_linux),
+    step("released-examples", released::examples),
     step("windows-clippy", |on| platform::clippy(&on.windows()?)),
     full("windows-doc", |on| platform::doc(on.windows()?)),
     step("windows-build", |on| windows::build(on).map(drop)),
     step("windows-tests", windows::tests),
     step("windows-wheel", windows::wheel),
+    step("windows-released-api", released::windows_api),
     step("windows-dependent", dependent::windows),
     step("windows-kernel-crates", kernel_crates::on_windows),
     full("windows-doctests", windows::doctests),

@@ -141,6 +141,18 @@ impl Platforms {
             .runner(&runner)
     }
 
+    /// Adds what MIOpen needs at run time, which its tests set for themselves.
+    pub fn with_miopen(&self, cargo: Cargo) -> Result<Cargo> {
+        let headers = match &self.own {
+            Some(own) => env::join_paths(own.include_dirs())?,
+            None => ROCM_7_2.root()?.join("include").into(),
+        };
+        // Debian's build offers Winograd kernels, and lacks them.
+        Ok(cargo
+            .run_with("CPLUS_INCLUDE_PATH", headers)
+            .run_with("MIOPEN_DEBUG_CONV_WINOGRAD", "0"))
+    }
+
     /// Runs tests under Wine, on the embedded simulator.
     pub fn windows(&self) -> Result<Cargo> {
         self.with_headers()?.for_windows(&Msvc::ensure()?)
