@@ -22,8 +22,17 @@ fn main() -> Result<()> {
         env::remove_var("ROCMKIT_CACHE_DIR");
         env::remove_var("ROCMKIT_CACHE_LIMIT");
     }
-    kernel_cache(&home).context("its kernel cache no longer opens whole")?;
-    sdk_folder(&home, &commands[0], &commands[1]).context("its SDK folder no longer opens whole")
+    let mut failures = String::new();
+    for (what, outcome) in [
+        ("kernel cache", kernel_cache(&home)),
+        ("SDK folder", sdk_folder(&home, &commands[0], &commands[1])),
+    ] {
+        if let Err(error) = outcome {
+            failures += &format!("\nthe release's {what} no longer opens whole: {error:#}");
+        }
+    }
+    ensure!(failures.is_empty(), "{failures}");
+    Ok(())
 }
 
 /// An entry with every field filled, under a key to which every kind of input contributes.

@@ -86,6 +86,10 @@ fn show(command: &Command) -> String {
     while let Some(at) = words.iter().position(|word| word == "--config") {
         words.drain(at..words.len().min(at + 2));
     }
+    // And so would the variables that a runner is given.
+    if words[0] == "env" {
+        words.retain(|word| word != "env" && !word.contains('='));
+    }
     words.join(" ")
 }
 
