@@ -7,6 +7,7 @@
 //! another private module, or a generic impl replace several others, which a comparison of
 //! signatures as text would take for a break.
 //!
+//! The JSON must have the private items too, or it lacks the impls of the traits that seal others.
 //! Each use is one line, and ends in a comment that says what it is a use of.
 //!
 //! rustdoc does not tell a type's variance, or the auto traits of a returned `impl Trait`, so a

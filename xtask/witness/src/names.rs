@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use rustdoc_types::{Crate, GenericBound, GenericParamDefKind, Id, Item, ItemEnum, Type};
+use rustdoc_types::{
+    Crate, GenericBound, GenericParamDefKind, Id, Item, ItemEnum, Type, Visibility,
+};
 
 /// Modules of the standard library whose items are not re-exported one level up.
 const NESTED: &[&str] = &["sync::atomic", "sync::mpsc"];
@@ -92,6 +94,11 @@ fn forwarded(item: &Item) -> Option<(Id, Id)> {
     }
 }
 
+/// Whether the item is as public as what it is in.
+pub fn is_visible(item: &&Item) -> bool {
+    matches!(item.visibility, Visibility::Public | Visibility::Default)
+}
+
 fn name(krate: &Crate) -> String {
     krate.paths[&krate.root].path[0].clone()
 }
@@ -116,7 +123,11 @@ fn walk<'a>(
         ItemEnum::Enum(body) => &body.variants,
         _ => return,
     };
-    for child in children.iter().map(|id| &krate.index[id]) {
+    for child in children
+        .iter()
+        .map(|id| &krate.index[id])
+        .filter(is_visible)
+    {
         let (name, item) = match (&child.inner, &child.name) {
             (ItemEnum::Use(import), _) => {
                 let item = import.id.and_then(|id| krate.index.get(&id));

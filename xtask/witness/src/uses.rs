@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use rustdoc_types::{Crate, Function, Id, Impl, Item, ItemEnum, Type};
 
 use crate::data::generics_of;
-use crate::names::{Names, exports};
+use crate::names::{Names, exports, is_visible};
 use crate::syntax::{Elided, Scope, join};
 
 /// The uses of one crate.
@@ -40,11 +40,11 @@ impl<'a> Witness<'a> {
         Scope::new(self.krate, self.names)
     }
 
-    /// The items with these ids, each with its name.
+    /// The public items with these ids, each with its name.
     pub fn items(&self, ids: &[Id]) -> Vec<(&'a str, &'a Item)> {
         let named = |item: &'a Item| Some((item.name.as_deref()?, item));
         let items = ids.iter().filter_map(|id| self.krate.index.get(id));
-        items.filter_map(named).collect()
+        items.filter(is_visible).filter_map(named).collect()
     }
 
     /// Adds one use, in a block of its own.
@@ -96,7 +96,7 @@ impl<'a> Witness<'a> {
 
     fn impl_block(&mut self, block: &Impl) -> Result<()> {
         // rustdoc repeats each blanket impl, of any crate, under every type that it covers.
-        if block.blanket_impl.is_some() || block.is_negative || self.is_private(&block.for_) {
+        if block.blanket_impl.is_some() || block.is_negative || self.is_private(block) {
             return Ok(());
         }
         if let Some(trait_) = &block.trait_ {
@@ -106,8 +106,11 @@ impl<'a> Witness<'a> {
         self.members(&scope, &format!("<{this}>"), &block.items)
     }
 
-    fn is_private(&self, type_: &Type) -> bool {
-        matches!(type_, Type::ResolvedPath(path) if self.names.of(self.krate, path.id).is_none())
+    /// Whether the impl's type or trait is, or is made with, one that users cannot name.
+    fn is_private(&self, block: &Impl) -> bool {
+        let mut scope = self.scope();
+        scope.type_(&block.for_).is_err()
+            || block.trait_.iter().any(|path| scope.path(path).is_err())
     }
 
     /// The scope inside an impl, and its type.

@@ -79,7 +79,7 @@ impl Checked {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("api.rs"), RELEASED).unwrap();
-        let json = "api.rs -Zunstable-options --output-format json";
+        let json = "api.rs --document-private-items -Zunstable-options --output-format json";
         succeed(tool("rustdoc", json, folder.path()).env("RUSTC_BOOTSTRAP", "1"));
         let mut write = Command::new(env!("CARGO_BIN_EXE_xtask-witness"));
         let witness = succeed(write.arg(folder.path().join("doc/api.json"))).stdout;

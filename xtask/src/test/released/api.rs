@@ -136,7 +136,8 @@ fn writer(on: &Platforms) -> Result<Command> {
 /// rustdoc's JSON for each library, which is made once.
 fn describe(release: &Release, libraries: &[Package], cargo: &Cargo) -> Result<Vec<PathBuf>> {
     let (tree, target) = (release.tree()?, cargo.target());
-    let mut words = String::from("doc --quiet --no-deps --lib --no-default-features");
+    let mut words =
+        String::from("doc --quiet --no-deps --lib --document-private-items --no-default-features");
     for library in libraries {
         let name = library.name();
         words += &format!(" --package {name}");
