@@ -5,12 +5,6 @@ use crate::error::ensure;
 use std::ffi::{CStr, c_char};
 use std::fmt::Display;
 use std::ops::{Bound, Range, RangeBounds};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-/// Locks a mutex, poisoned or not: no state in this crate is left half-changed by a panic.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// The indices that `range` names among `len` things, which an error calls `what`.
 #[inline]

@@ -31,4 +31,4 @@ pub use status::{Status, check_launches};
 
 pub(crate) use object::object;
 pub(crate) use session::Locked;
-pub(crate) use status::{call, get, static_text};
+pub(crate) use status::{call, describe, forget_last_error, get, static_text};

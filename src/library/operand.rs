@@ -14,6 +14,7 @@ use std::sync::Arc;
 /// A slice of any element type.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Span<'a> {
+    /// Null if the slice is empty, as libraries want for a workspace of no bytes.
     pub start: *mut c_void,
     /// In elements.
     pub len: usize,
@@ -23,20 +24,26 @@ pub(crate) struct Span<'a> {
 impl<'a> Span<'a> {
     pub fn read<T: Pod>(slice: impl Into<Slice<'a, T>>) -> Self {
         let slice = slice.into();
-        Self {
-            start: slice.as_raw().cast_mut().cast(),
-            len: slice.len(),
-            access: slice.access(),
-        }
+        Self::new(slice.as_raw().cast_mut(), slice.len(), slice.access())
     }
 
     pub fn write<T: Pod>(slice: impl Into<SliceMut<'a, T>>) -> Self {
         let slice = slice.into();
-        Self {
-            start: slice.as_raw().cast(),
-            len: slice.len(),
-            access: slice.access(),
-        }
+        Self::new(slice.as_raw(), slice.len(), slice.access())
+    }
+
+    fn new<T>(start: *mut T, len: usize, access: Access<'a>) -> Self {
+        let start = if len > 0 { start } else { std::ptr::null_mut() }.cast();
+        Self { start, len, access }
+    }
+
+    pub fn expect_len(&self, name: &str, len: usize) -> Result<()> {
+        ensure!(
+            self.len == len,
+            "`{name}` has {} elements, and must have {len}",
+            self.len
+        );
+        Ok(())
     }
 }
 
@@ -77,7 +84,7 @@ impl Shape {
         Self::new(1, len, increment, false, true)
     }
 
-    fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.inner == 0 || self.outer == 0
     }
 }

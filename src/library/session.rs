@@ -223,6 +223,11 @@ impl<H: Handle, S> Locked<'_, H, S> {
         Ok(())
     }
 
+    /// Makes the next submit set the handle's stream, which other code may have changed.
+    pub fn bind_again(&mut self) {
+        self.guarded.is_bound = false;
+    }
+
     fn restore(&mut self) -> Result<()> {
         let (session, guarded) = (self.session, &mut *self.guarded);
         let (own, is_bound) = (guarded.workspace.as_ref(), &mut guarded.is_bound);

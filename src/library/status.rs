@@ -57,6 +57,18 @@ macro_rules! call {
 
 pub(crate) use call;
 
+/// The body of [`Status::describe`], for a library that cannot name its own codes.
+macro_rules! describe {
+    ($code:ident: $($name:ident => $kind:ident,)*) => {
+        match $code {
+            $($name => (ErrorKind::$kind, Some(stringify!($name).into())),)*
+            _ => (ErrorKind::Other, None),
+        }
+    };
+}
+
+pub(crate) use describe;
+
 /// Fails, in the name of `call`, if HIP has refused a launch on this thread.
 ///
 /// Some libraries report success without asking whether their kernels were launched. Call this
@@ -72,7 +84,7 @@ pub fn check_launches(call: &'static str) -> Result<()> {
 }
 
 /// Clears HIP's last error. It stays set until it is read, and libraries take it for their own.
-pub(super) fn forget_last_error() {
+pub(crate) fn forget_last_error() {
     // SAFETY: the function takes no arguments and has no precondition.
     let _ = unsafe { hipGetLastError() };
 }

@@ -1,10 +1,11 @@
 //! Functions of single elements.
 
 use super::descriptor::{ActivationDescriptor, ONE, ZERO};
-use super::status::{call, unsupported};
+use super::status::{Api, unsupported};
 use super::tensor::Operand;
 use super::{Float, Miopen, Tensor, TensorMut};
 use crate::Result;
+use crate::library::call;
 use crate::sys::miopen::*;
 
 /// A function that is applied to each element.
@@ -59,17 +60,9 @@ impl Activation {
     }
 
     pub(super) fn describe(self) -> Result<ActivationDescriptor> {
-        let (made, (mode, [alpha, beta, gamma])) = (ActivationDescriptor::create()?, self.raw());
+        let (made, (mode, [a, b, c])) = (ActivationDescriptor::blank()?, self.raw());
         // SAFETY: the descriptor is alive.
-        unsafe {
-            call!(miopenSetActivationDescriptor(
-                made.raw(),
-                mode,
-                alpha,
-                beta,
-                gamma
-            ))?
-        };
+        unsafe { call!(miopenSetActivationDescriptor(made.as_raw(), mode, a, b, c))? };
         Ok(made)
     }
 
@@ -130,7 +123,7 @@ fn forward(miopen: &Miopen, function: Activation, x: Operand<'_>, y: Operand<'_>
     let (function, row) = (function.describe()?, x.describe_flat()?);
     // SAFETY: both tensors are as long as the row, and are declared.
     miopen.run(&[x.access, y.access], &mut |handle| unsafe {
-        let (function, row) = (function.raw(), row.raw());
+        let (function, row) = (function.as_raw(), row.as_raw());
         call!(miopenActivationForward(
             handle, function, ONE, row, x.start, ZERO, row, y.start
         ))
@@ -144,7 +137,7 @@ fn backward(miopen: &Miopen, function: Activation, tensors: [Operand<'_>; 4]) ->
     let (function, row) = (function.describe()?, x.describe_flat()?);
     // SAFETY: every tensor is as long as the row, and is declared.
     miopen.run(&tensors.map(|it| it.access), &mut |handle| unsafe {
-        let (function, row) = (function.raw(), row.raw());
+        let (function, row) = (function.as_raw(), row.as_raw());
         call!(miopenActivationBackward(
             handle, function, ONE, row, y.start, row, dy.start, row, x.start, ZERO, row, dx.start
         ))

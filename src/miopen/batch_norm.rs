@@ -2,12 +2,12 @@
 
 use super::descriptor::{ActivationDescriptor, ONE, TensorDescriptor, ZERO};
 use super::detour;
-use super::element::Kind;
-use super::status::{call, unsupported};
-use super::tensor::{Memory, Operand};
+use super::status::{Api, unsupported};
+use super::tensor::Operand;
 use super::{Activation, Element, Miopen, Shape, Tensor, TensorMut};
 use crate::error::ensure;
 use crate::hip::Access;
+use crate::library::{Kind, call, operand::Span};
 use crate::sys::miopen::*;
 use crate::{Buffer, Result, Slice, SliceMut};
 use rocmkit_sdk::Version;
@@ -114,16 +114,16 @@ impl BatchNorm {
             "the momentum {momentum} does not lie from 0 to 1"
         );
         // An older one may run its kernels for `f32` on such data.
-        if kind.raw == miopenBFloat16 && super::version()? < Version::new(3, 5, 1) {
+        if kind == Kind::Bf16 && super::version()? < Version::new(3, 5, 1) {
             return Err(unsupported("batch normalisation in bf16 needs ROCm 7.1"));
         }
         let data = TensorDescriptor::image(kind, &Shape::new(as_images(x)?)?, channels_last)?;
-        let derived = TensorDescriptor::create()?;
+        let derived = TensorDescriptor::blank()?;
         // SAFETY: both descriptors are alive, and the data has the four axes that this reads.
         unsafe {
             call!(miopenDeriveBNTensorDescriptor(
-                derived.raw(),
-                data.raw(),
+                derived.as_raw(),
+                data.as_raw(),
                 self.mode
             ))?
         };
@@ -159,22 +159,22 @@ fn as_images(x: &Shape) -> Result<[usize; 4]> {
 pub(super) struct Arguments<'a> {
     pub tensors: Vec<Operand<'a>>,
     /// The scale and bias, and then the pairs that the pass has.
-    pub parameters: Vec<Memory<'a>>,
+    pub parameters: Vec<Span<'a>>,
     pub channels_last: bool,
 }
 
-type Pair<'a> = [Memory<'a>; 2];
+type Pair<'a> = [Span<'a>; 2];
 
 pub(super) fn read_pair<'a>(
     (first, second): (impl Into<Slice<'a, f32>>, impl Into<Slice<'a, f32>>),
 ) -> Pair<'a> {
-    [Memory::read(first), Memory::read(second)]
+    [Span::read(first), Span::read(second)]
 }
 
 pub(super) fn write_pair<'a>(
     (first, second): (impl Into<SliceMut<'a, f32>>, impl Into<SliceMut<'a, f32>>),
 ) -> Pair<'a> {
-    [Memory::write(first), Memory::write(second)]
+    [Span::write(first), Span::write(second)]
 }
 
 impl<'a> Arguments<'a> {
@@ -281,9 +281,9 @@ impl<'a> Arguments<'a> {
             norm.describe(x.kind, &Shape::new(x.shape.dims())?, self.channels_last)?,
             norm.fused()?,
         );
-        let (shapes, fused) = (shapes.each_ref().map(|it| it.raw()), fused.as_ref());
+        let (shapes, fused) = (shapes.each_ref().map(|it| it.as_raw()), fused.as_ref());
         miopen.run(&self.accesses(), &mut |handle| {
-            work(handle, shapes, fused.map(|it| it.raw()))
+            work(handle, shapes, fused.map(|it| it.as_raw()))
         })
     }
 }

@@ -2,10 +2,11 @@
 
 use super::descriptor::{CtcDescriptor, ints};
 use super::shape::MAX_LEN;
-use super::status::call;
-use super::tensor::{Memory, Operand};
+use super::status::Api;
+use super::tensor::Operand;
 use super::{Miopen, Tensor, TensorMut};
 use crate::error::ensure;
+use crate::library::{call, operand::Span};
 use crate::sys::miopen::*;
 use crate::{Result, SliceMut};
 use std::ffi::c_int;
@@ -64,7 +65,7 @@ impl Miopen {
         dx: impl Into<TensorMut<'a, f32>>,
     ) -> Result<()> {
         let (x, dx) = (Operand::read("x", x), Operand::write("dx", dx));
-        run(self, blank, targets, x, Memory::write(losses), dx)
+        run(self, blank, targets, x, Span::write(losses), dx)
     }
 }
 
@@ -73,7 +74,7 @@ fn run(
     blank: u32,
     targets: &[CtcTarget<'_>],
     x: Operand<'_>,
-    losses: Memory<'_>,
+    losses: Span<'_>,
     dx: Operand<'_>,
 ) -> Result<()> {
     x.ensure(x.shape.rank() == 3, format_args!("[time, batch, classes]"))?;
@@ -99,10 +100,10 @@ fn run(
     let lists = [labels, each(|it| it.labels.len()), each(|it| it.steps)];
     let [labels, lengths, steps] = lists.each_ref().map(|list| list.as_ptr());
 
-    let (made, described) = (CtcDescriptor::create()?, x.describe_as(x.shape.dims())?);
+    let (made, described) = (CtcDescriptor::blank()?, x.describe_as(x.shape.dims())?);
     let (raw, shape, method) = (
-        made.raw(),
-        described.raw(),
+        made.as_raw(),
+        described.as_raw(),
         MIOPEN_CTC_LOSS_ALGO_DETERMINISTIC,
     );
     // SAFETY: the objects are alive, and the lists cover the batch and its labels.
@@ -122,7 +123,7 @@ fn run(
         "the workspace of {bytes} bytes is more than MIOpen can index"
     );
     let mut workspace = miopen.stream().alloc::<u8>(bytes)?;
-    let work = Memory::write(&mut workspace);
+    let work = Span::write(&mut workspace);
     let accesses = [x.access, dx.access, losses.access, work.access];
     // SAFETY: as above. The memory is as described or asked for, and is declared.
     miopen.run_alone("the CTC loss", &accesses, &mut |handle| unsafe {

@@ -1,11 +1,11 @@
 //! MIOpen's objects on the host.
 
 use super::Shape;
-use super::element::Kind;
-use super::status::call;
+use super::element::datatype;
+use super::status::Api;
 use crate::Result;
+use crate::library::{Kind, Object, call, get, object};
 use crate::sys::miopen::*;
-use crate::util::Handle;
 use std::ffi::{c_int, c_void};
 use std::ptr;
 
@@ -23,42 +23,21 @@ pub(super) fn ints(values: &[usize]) -> Vec<c_int> {
     values.iter().map(|&value| value as c_int).collect()
 }
 
-/// What a query stores.
-pub(super) fn get<T: Default>(query: impl FnOnce(&mut T) -> Result<()>) -> Result<T> {
-    let mut value = T::default();
-    query(&mut value)?;
-    Ok(value)
-}
-
+/// Names each object that is made with no arguments, and gives it a `blank` that makes one.
 macro_rules! objects {
-    ($($name:ident($type:ty): $($create:ident)?, $destroy:ident;)*) => {$(
-        pub(super) struct $name(pub Handle<$type>);
+    ($($name:ident($type:ty): $create:ident, $destroy:ident;)*) => {$(
+        pub(super) type $name = Object<$type>;
 
         impl $name {
-            $(pub fn create() -> Result<Self> {
-                // SAFETY: the result goes to a valid place.
-                get(|raw| unsafe { call!($create(raw)) }).map(|raw| Self(Handle(raw)))
-            })?
-
-            pub fn raw(&self) -> *mut $type {
-                self.0.0
-            }
-        }
-
-        impl Drop for $name {
-            fn drop(&mut self) {
-                // SAFETY: the object is ours, and no work in flight uses it.
-                let _ = unsafe { call!($destroy(self.raw())) };
+            pub(super) fn blank() -> Result<Self> {
+                // SAFETY: the functions are a pair.
+                unsafe { object!($create(), $destroy) }
             }
         }
     )*};
 }
 
 objects! {
-    RawHandle(miopenHandle): , miopenDestroy;
-    RawProblem(miopenProblem): , miopenDestroyProblem;
-    RawSolution(miopenSolution): , miopenDestroySolution;
-    RawFusion(miopenFusionPlanDescriptor): , miopenDestroyFusionPlan;
     FindOptions(miopenFindOptions): miopenCreateFindOptions, miopenDestroyFindOptions;
     FusionArguments(miopenOperatorArgs): miopenCreateOperatorArgs, miopenDestroyOperatorArgs;
     TensorDescriptor(miopenTensorDescriptor):
@@ -82,13 +61,13 @@ objects! {
 }
 
 impl TensorDescriptor {
-    pub fn new(kind: Kind, shape: &Shape) -> Result<Self> {
-        let (made, dims, strides) = (Self::create()?, ints(shape.dims()), ints(shape.strides()));
+    pub(super) fn new(kind: Kind, shape: &Shape) -> Result<Self> {
+        let (made, dims, strides) = (Self::blank()?, ints(shape.dims()), ints(shape.strides()));
         // SAFETY: both arrays have an entry for each axis.
         unsafe {
             call!(miopenSetTensorDescriptor(
-                made.raw(),
-                kind.raw,
+                made.as_raw(),
+                datatype(kind),
                 dims.len() as _,
                 dims.as_ptr(),
                 strides.as_ptr()
@@ -97,24 +76,24 @@ impl TensorDescriptor {
         Ok(made)
     }
 
-    pub fn contiguous(kind: Kind, dims: &[usize]) -> Result<Self> {
+    pub(super) fn contiguous(kind: Kind, dims: &[usize]) -> Result<Self> {
         Self::new(kind, &Shape::new(dims)?)
     }
 
     /// An image or a volume, with its layout named: strides cannot tell when an axis has length 1.
-    pub fn image(kind: Kind, shape: &Shape, channels_last: bool) -> Result<Self> {
+    pub(super) fn image(kind: Kind, shape: &Shape, channels_last: bool) -> Result<Self> {
         let layout = match (shape.rank(), channels_last) {
             (4, false) => miopenTensorNCHW,
             (4, true) => miopenTensorNHWC,
             (_, false) => miopenTensorNCDHW,
             (_, true) => miopenTensorNDHWC,
         };
-        let (made, dims) = (Self::create()?, ints(shape.dims()));
+        let (made, dims) = (Self::blank()?, ints(shape.dims()));
         // SAFETY: the array has an entry for each axis.
         unsafe {
             call!(miopenSetNdTensorDescriptorWithLayout(
-                made.raw(),
-                kind.raw,
+                made.as_raw(),
+                datatype(kind),
                 layout,
                 dims.as_ptr(),
                 dims.len() as _
@@ -124,13 +103,13 @@ impl TensorDescriptor {
     }
 
     /// The lengths of a descriptor that MIOpen has filled in, as a contiguous shape.
-    pub fn shape(&self) -> Result<Shape> {
+    pub(super) fn shape(&self) -> Result<Shape> {
         // SAFETY: the results go to valid places, and the array has an entry for each axis.
         let dims = unsafe {
-            let rank = get(|rank| call!(miopenGetTensorDescriptorSize(self.raw(), rank)))?;
+            let rank = get(|rank| call!(miopenGetTensorDescriptorSize(self.as_raw(), rank)))?;
             let mut dims = vec![0; rank as usize];
             call!(miopenGetTensorDescriptor(
-                self.raw(),
+                self.as_raw(),
                 ptr::null_mut(),
                 dims.as_mut_ptr(),
                 ptr::null_mut()

@@ -3,9 +3,10 @@
 use super::batch_norm::Arguments;
 use super::elementwise::transform;
 use super::status::unsupported;
-use super::tensor::{Memory, Operand};
+use super::tensor::Operand;
 use super::{BatchNorm, Miopen, Shape};
 use crate::Result;
+use crate::library::operand::Span;
 use crate::sys::miopen::miopenBNSpatial;
 use rocmkit_sdk::Version;
 
@@ -35,16 +36,17 @@ pub(super) fn run(
             x.shape
         )));
     }
+    let _unit = miopen.stream().unit(arguments.accesses())?;
     let shape = Shape::channels_last(x.shape.dims())?;
-    let allocate = |_| miopen.stream().alloc::<u8>(shape.len() * x.kind.bytes);
+    let allocate = |_| miopen.stream().alloc::<u8>(shape.len() * x.kind.size());
     let mut buffers = arguments
         .tensors
         .iter()
         .map(allocate)
         .collect::<Result<Vec<_>>>()?;
-    let copies = buffers.iter_mut().map(Memory::write);
+    let copies = buffers.iter_mut().map(Span::write);
     let copies = Arguments {
-        tensors: (copies.map(|Memory { start, access, .. }| Operand {
+        tensors: (copies.map(|Span { start, access, .. }| Operand {
             start,
             access,
             shape,

@@ -1,10 +1,11 @@
 //! Zeroing elements at random.
 
-use super::descriptor::{DropoutDescriptor, get};
-use super::status::call;
-use super::tensor::{Memory, Operand};
+use super::descriptor::DropoutDescriptor;
+use super::status::Api;
+use super::tensor::Operand;
 use super::{Float, Miopen, Shape, Tensor, TensorMut};
 use crate::error::ensure;
+use crate::library::{call, get, operand::Span};
 use crate::sys::miopen::*;
 use crate::{Buffer, Result, Slice};
 
@@ -73,28 +74,20 @@ impl Generators {
         let most =
             miopen.ask(|handle, to| unsafe { call!(miopenDropoutGetStatesSize(handle, to)) });
         let bytes = most?.min(len.next_multiple_of(WORKGROUP) * STATE_BYTES);
-        let (mut states, made) = (miopen.stream().alloc(bytes)?, DropoutDescriptor::create()?);
-        let (memory, Dropout { probability, seed }) = (Memory::write(&mut states), dropout);
+        let (mut states, made) = (miopen.stream().alloc(bytes)?, DropoutDescriptor::blank()?);
+        let (memory, p, seed) = (Span::write(&mut states), dropout.probability, dropout.seed);
         // SAFETY: the states are as long as stated, and are declared.
         miopen.run(&[memory.access], &mut |handle| unsafe {
-            let (raw, start, kind) = (made.raw(), memory.start, MIOPEN_RNG_PSEUDO_XORWOW);
+            let (raw, start, kind) = (made.as_raw(), memory.start, MIOPEN_RNG_PSEUDO_XORWOW);
             call!(miopenSetDropoutDescriptor(
-                raw,
-                handle,
-                probability,
-                start,
-                bytes,
-                seed,
-                false,
-                false,
-                kind
+                raw, handle, p, start, bytes, seed, false, false, kind
             ))
         })?;
         Ok(Self { dropout, states })
     }
 
-    pub fn memory(&self) -> Memory<'_> {
-        Memory::read(&self.states)
+    pub fn memory(&self) -> Span<'_> {
+        Span::read(&self.states)
     }
 
     /// Points `descriptor` at these generators.
@@ -106,21 +99,13 @@ impl Generators {
         handle: miopenHandle_t,
         descriptor: &DropoutDescriptor,
     ) -> Result<()> {
-        let (Memory { start, len, .. }, Dropout { probability, seed }) =
-            (self.memory(), self.dropout);
-        let (raw, kind) = (descriptor.raw(), MIOPEN_RNG_PSEUDO_XORWOW);
+        let Span { start, len, .. } = self.memory();
+        let (p, seed) = (self.dropout.probability, self.dropout.seed);
+        let (raw, kind) = (descriptor.as_raw(), MIOPEN_RNG_PSEUDO_XORWOW);
         // SAFETY: the caller's promise, and the states are seeded and as long as stated.
         unsafe {
             call!(miopenRestoreDropoutDescriptor(
-                raw,
-                handle,
-                probability,
-                start,
-                len,
-                seed,
-                false,
-                false,
-                kind
+                raw, handle, p, start, len, seed, false, false, kind
             ))
         }
     }
@@ -163,17 +148,17 @@ fn forward(
     y: Operand<'_>,
 ) -> Result<DropoutMask> {
     y.expect(&x.shape)?;
-    let (row, made) = (x.describe_flat()?, DropoutDescriptor::create()?);
+    let (row, made) = (x.describe_flat()?, DropoutDescriptor::blank()?);
     let generators = Generators::seed(miopen, dropout, x.shape.len())?;
     // SAFETY: the descriptor is alive, and the result goes to a valid place.
-    let bytes = get(|to| unsafe { call!(miopenDropoutGetReserveSpaceSize(row.raw(), to)) })?;
+    let bytes = get(|to| unsafe { call!(miopenDropoutGetReserveSpaceSize(row.as_raw(), to)) })?;
     let mut kept = miopen.stream().alloc(bytes)?;
-    let mask = Memory::write(&mut kept);
+    let mask = Span::write(&mut kept);
     let accesses = [x.access, y.access, mask.access, generators.memory().access];
     // SAFETY: both tensors are as long as the row, the mask is as asked for, and all are declared.
     miopen.run(&accesses, &mut |handle| unsafe {
         generators.lend(handle, &made)?;
-        let (raw, row) = (made.raw(), row.raw());
+        let (raw, row) = (made.as_raw(), row.as_raw());
         call!(miopenDropoutForward(
             handle, raw, row, row, x.start, row, y.start, mask.start, bytes
         ))
@@ -188,8 +173,8 @@ fn forward(
 fn backward(miopen: &Miopen, mask: &DropoutMask, dy: Operand<'_>, dx: Operand<'_>) -> Result<()> {
     dy.expect(&mask.shape)?;
     dx.expect(&mask.shape)?;
-    let (row, made) = (dy.describe_flat()?, DropoutDescriptor::create()?);
-    let (kept, generators) = (Memory::read(&mask.kept), &mask.generators);
+    let (row, made) = (dy.describe_flat()?, DropoutDescriptor::blank()?);
+    let (kept, generators) = (Span::read(&mask.kept), &mask.generators);
     let accesses = [
         dy.access,
         dx.access,
@@ -199,7 +184,7 @@ fn backward(miopen: &Miopen, mask: &DropoutMask, dy: Operand<'_>, dx: Operand<'_
     // SAFETY: both tensors and the mask, which is only read, are as long as the row and declared.
     miopen.run(&accesses, &mut |handle| unsafe {
         generators.lend(handle, &made)?;
-        let (raw, row, dy, dx) = (made.raw(), row.raw(), dy.start, dx.start);
+        let (raw, row, dy, dx) = (made.as_raw(), row.as_raw(), dy.start, dx.start);
         call!(miopenDropoutBackward(
             handle, raw, row, row, dy, row, dx, kept.start, kept.len
         ))

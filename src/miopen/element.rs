@@ -1,12 +1,13 @@
 //! The types that tensors hold.
 
+use crate::library::Kind;
 use crate::sys::miopen::*;
 use bytemuck::Pod;
 use half::{bf16, f16};
 
 mod sealed {
     pub trait Sealed {
-        const TYPE: super::miopenDataType_t;
+        const TYPE: super::Kind;
     }
 }
 
@@ -17,32 +18,25 @@ pub trait Element: Pod + Send + Sync + sealed::Sealed {}
 pub trait Float: Element {}
 
 macro_rules! elements {
-    ($($type:ty: $raw:ident),*) => {$(
+    ($($type:ty: $kind:ident),*) => {$(
         impl sealed::Sealed for $type {
-            const TYPE: miopenDataType_t = $raw;
+            const TYPE: Kind = Kind::$kind;
         }
 
         impl Element for $type {}
     )*};
 }
 
-elements!(f32: miopenFloat, f16: miopenHalf, bf16: miopenBFloat16);
+elements!(f32: F32, f16: F16, bf16: Bf16);
 
 impl Float for f32 {}
 impl Float for f16 {}
 
-/// An [`Element`], for code that is not generic.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Kind {
-    pub raw: miopenDataType_t,
-    pub bytes: usize,
-}
-
-impl Kind {
-    pub fn of<T: Element>() -> Self {
-        Self {
-            raw: T::TYPE,
-            bytes: size_of::<T>(),
-        }
+/// MIOpen's name for the kind of an [`Element`].
+pub(super) fn datatype(kind: Kind) -> miopenDataType_t {
+    match kind {
+        Kind::F16 => miopenHalf,
+        Kind::Bf16 => miopenBFloat16,
+        _ => miopenFloat,
     }
 }

@@ -1,13 +1,12 @@
 //! Filling, copying and combining tensors.
 
 use super::descriptor::{ONE, TensorDescriptor, ZERO, scalar};
-use super::element::Kind;
-use super::status::call;
+use super::status::Api;
 use super::tensor::Operand;
 use super::{Element, Float, Miopen, Tensor, TensorMut};
 use crate::Result;
+use crate::library::{Kind, call};
 use crate::sys::miopen::*;
-use half::f16;
 use std::ptr;
 
 /// How [`Miopen::combine`] joins two elements.
@@ -32,7 +31,7 @@ impl Miopen {
         let (shape, value) = (y.describe()?, ptr::from_ref(&value).cast());
         // SAFETY: `y` has this shape and is declared, and the value is one of its elements.
         self.run(&[y.access], &mut |handle| unsafe {
-            call!(miopenSetTensor(handle, shape.raw(), y.start, value))
+            call!(miopenSetTensor(handle, shape.as_raw(), y.start, value))
         })
     }
 
@@ -43,7 +42,7 @@ impl Miopen {
         let (shape, factor) = (y.describe()?, ptr::from_ref(&factor).cast());
         // SAFETY: `y` has this shape and is declared, and the factor has the type of its elements.
         self.run(&[y.access], &mut |handle| unsafe {
-            call!(miopenScaleTensor(handle, shape.raw(), y.start, factor))
+            call!(miopenScaleTensor(handle, shape.as_raw(), y.start, factor))
         })
     }
 
@@ -95,8 +94,8 @@ pub(super) fn transform(miopen: &Miopen, x: Operand<'_>, y: Operand<'_>) -> Resu
     let dims = x.shape.dims();
     y.ensure(y.shape.dims() == dims, format_args!("{dims:?}"))?;
     // MIOpen's kernel does not compile for `bf16`, and the one for `f16` copies any bits.
-    let kind = if x.kind.bytes == 2 {
-        Kind::of::<f16>()
+    let kind = if x.kind.size() == 2 {
+        Kind::F16
     } else {
         x.kind
     };
@@ -106,7 +105,7 @@ pub(super) fn transform(miopen: &Miopen, x: Operand<'_>, y: Operand<'_>) -> Resu
     );
     // SAFETY: both tensors have these shapes, and are declared.
     miopen.run(&[x.access, y.access], &mut |handle| unsafe {
-        let (from, to) = (from.raw(), to.raw());
+        let (from, to) = (from.as_raw(), to.as_raw());
         call!(miopenTransformTensor(
             handle, ONE, from, x.start, ZERO, to, y.start
         ))
@@ -131,7 +130,7 @@ fn apply(
     let [alpha, beta, gamma] = factors.each_ref().map(scalar);
     // SAFETY: the tensors are declared, and each is packed and has as many elements as described.
     miopen.run(&[a.access, b.access, c.access], &mut |handle| unsafe {
-        let (whole, repeated) = (whole.raw(), repeated.raw());
+        let (whole, repeated) = (whole.as_raw(), repeated.as_raw());
         call!(miopenOpTensor(
             handle, operator, alpha, whole, a.start, beta, repeated, b.start, gamma, whole, c.start
         ))

@@ -1,21 +1,19 @@
 //! Fusion plans: batch normalisation and an activation in one kernel.
 
 use super::batch_norm::{Arguments, read_pair, write_pair};
-use super::descriptor::{
-    ConvolutionDescriptor, FusionArguments, ONE, RawFusion, TensorDescriptor, ZERO, get,
-};
-use super::element::Kind;
-use super::status::{call, unsupported};
+use super::descriptor::{ConvolutionDescriptor, FusionArguments, ONE, TensorDescriptor, ZERO};
+use super::status::{Api, unsupported};
 use super::tensor::Operand;
 use super::{BatchNorm, BatchStatistics, Float, Miopen, Shape, Tensor, TensorMut};
 use crate::error::ensure;
-use crate::hip::usage::Tracked;
+use crate::library::{Kind, Object, Tracked, call, object};
+use crate::sync::{Lock, Rank};
 use crate::sys::miopen::*;
-use crate::util::{Handle, lock};
+use crate::util::Handle;
 use crate::{Result, Slice, SliceMut};
 use std::ffi::c_void;
 use std::marker::PhantomData;
-use std::sync::{Arc, Mutex};
+use std::sync::OnceLock;
 use std::{fmt, ptr};
 
 /// A [`BatchNorm`] with any [`activation`](BatchNorm::activation), for one shape. Each pass is one
@@ -43,7 +41,7 @@ struct Core {
     shape: Shape,
     /// Of the data and of the parameters. MIOpen only uses them with the handle locked.
     descriptors: [TensorDescriptor; 2],
-    compiled: Mutex<[Option<Arc<Tracked<Compiled>>>; 3]>,
+    compiled: [OnceLock<Tracked<Compiled>>; 3],
 }
 
 #[derive(Clone, Copy)]
@@ -52,6 +50,8 @@ enum Stage {
     Training,
     Backward,
 }
+
+type RawFusion = Object<miopenFusionPlanDescriptor>;
 
 /// A plan, and its normalisation and activation, which it owns.
 struct Compiled(RawFusion, [Handle<miopenFusionOpDescriptor>; 2]);
@@ -64,14 +64,20 @@ impl<T: Float> FusionPlan<T> {
     #[doc(alias = "miopenCreateFusionPlan")]
     pub fn new(miopen: &Miopen, norm: &BatchNorm, x: Shape) -> Result<Self> {
         let core = Core {
-            descriptors: norm.describe(Kind::of::<T>(), &x, false)?,
+            descriptors: norm.describe(T::TYPE, &x, false)?,
             miopen: miopen.clone(),
             norm: *norm,
             shape: x,
-            compiled: Mutex::default(),
+            compiled: Default::default(),
         };
         let element = PhantomData;
         Ok(Self { core, element })
+    }
+
+    /// The `miopenFusionPlanDescriptor_t` of `forward`, `forward_training` and `backward`, for
+    /// those that have been used. While you use one, no other thread may use `self`.
+    pub fn as_raw(&self) -> [Option<miopenFusionPlanDescriptor_t>; 3] {
+        (self.core.compiled.each_ref()).map(|stage| Some(stage.get()?.0.as_raw()))
     }
 
     /// As [`Miopen::batch_norm`]. Wraps `miopenExecuteFusionPlan`.
@@ -199,6 +205,7 @@ impl Core {
             .with_remedy("use `batch_norm_backward` and `activation_backward`"));
         }
         let ([x, y, dy, dx], [scale, bias, dscale, dbias, centre, inverse]) = arguments.starts();
+        let no_x = ptr::null();
         // SAFETY: the operators are of these kinds, and the pointers are only stored.
         self.execute(
             Stage::Backward,
@@ -209,15 +216,7 @@ impl Core {
                     to, norm, ONE, ZERO, x, scale, bias, dscale, dbias, centre, inverse
                 ))?;
                 call!(miopenSetOpArgsActivBackward(
-                    to,
-                    then,
-                    ONE,
-                    ZERO,
-                    y,
-                    ptr::null(),
-                    a,
-                    b,
-                    c
+                    to, then, ONE, ZERO, y, no_x, a, b, c
                 ))
             },
         )
@@ -231,12 +230,12 @@ impl Core {
         set_arguments: &SetArguments<'_>,
     ) -> Result<()> {
         arguments.tensors[0].expect(&self.shape)?;
-        let (compiled, list) = (self.compile(stage)?, FusionArguments::create()?);
+        let (compiled, list) = (self.compile(stage)?, FusionArguments::blank()?);
         let Compiled(plan, operators) = &**compiled;
-        let (mut accesses, data) = (arguments.accesses(), self.descriptors[0].raw());
+        let (mut accesses, data) = (arguments.accesses(), self.descriptors[0].as_raw());
         accesses.push(compiled.shared());
         self.miopen.run(&accesses, &mut |handle| {
-            let (plan, list) = (plan.raw(), list.raw());
+            let (plan, list) = (plan.as_raw(), list.as_raw());
             set_arguments(list, operators.map(|it| it.0), self.norm.activation.raw().1)?;
             // SAFETY: every argument has been checked against the plan's shape, and is declared.
             unsafe {
@@ -247,9 +246,9 @@ impl Core {
         })
     }
 
-    fn compile(&self, stage: Stage) -> Result<Arc<Tracked<Compiled>>> {
-        if let Some(compiled) = &lock(&self.compiled)[stage as usize] {
-            return Ok(compiled.clone());
+    fn compile(&self, stage: Stage) -> Result<&Tracked<Compiled>> {
+        if let Some(compiled) = self.compiled[stage as usize].get() {
+            return Ok(compiled);
         }
         if !matches!(stage, Stage::Inference) {
             super::detour::check_fused(&self.norm, &self.shape)?;
@@ -264,13 +263,13 @@ impl Core {
             // SAFETY: the objects are alive, the results go to valid places, and MIOpen times its
             // kernels on memory of its own.
             .run_alone("compiling a fusion plan", &[], &mut |handle| unsafe {
-                let plan = plan.raw();
+                let plan = plan.as_raw();
                 match stage {
                     Stage::Inference => call!(miopenCreateOpBatchNormInference(
                         plan,
                         &mut norm,
                         mode,
-                        each.raw()
+                        each.as_raw()
                     )),
                     Stage::Training => {
                         call!(miopenCreateOpBatchNormForward(plan, &mut norm, mode, true))
@@ -287,24 +286,17 @@ impl Core {
                 }?;
                 call!(miopenCompileFusionPlan(handle, plan))
             })?;
-        let gpu = self.miopen.stream().device().gpu();
-        let compiled = Tracked::new(gpu, Compiled(plan, [norm, then].map(Handle)));
-        Ok(lock(&self.compiled)[stage as usize]
-            .get_or_insert(compiled)
-            .clone())
+        let device = self.miopen.stream().device();
+        let compiled = Compiled(plan.waiting(device), [norm, then].map(Handle));
+        let compiled = Tracked::new(device, compiled);
+        Ok(self.compiled[stage as usize].get_or_init(|| compiled))
     }
 }
 
 fn begin(input: &TensorDescriptor) -> Result<RawFusion> {
-    // SAFETY: the descriptor is alive, and the result goes to a valid place.
-    get(|plan| unsafe {
-        call!(miopenCreateFusionPlan(
-            plan,
-            miopenVerticalFusion,
-            input.raw()
-        ))
-    })
-    .map(|plan| RawFusion(Handle(plan)))
+    let (way, input) = (miopenVerticalFusion, input.as_raw());
+    // SAFETY: the descriptor is alive, and the functions are a pair.
+    unsafe { object!(miopenCreateFusionPlan(way, input), miopenDestroyFusionPlan) }
 }
 
 /// Has MIOpen open its database of fusion plans before any other, once in the process.
@@ -313,14 +305,14 @@ fn begin(input: &TensorDescriptor) -> Result<RawFusion> {
 /// opened for tuning results, compiling a plan without a convolution crashes. So this looks up a
 /// plan that has one, and that nothing can run, so that nothing is compiled.
 pub(super) fn open_database(miopen: &Miopen) -> Result<()> {
-    static IS_OPEN: Mutex<bool> = Mutex::new(false);
-    let mut is_open = lock(&IS_OPEN);
+    static IS_OPEN: Lock<bool> = Lock::new(Rank::Library, false);
+    let mut is_open = IS_OPEN.lock();
     if *is_open {
         return Ok(());
     }
-    let tensor = TensorDescriptor::contiguous(Kind::of::<f32>(), &[1; 4])?;
-    let (plan, convolution) = (begin(&tensor)?, ConvolutionDescriptor::create()?);
-    let (plan, mut operator) = (plan.raw(), ptr::null_mut());
+    let tensor = TensorDescriptor::contiguous(Kind::F32, &[1; 4])?;
+    let (plan, convolution) = (begin(&tensor)?, ConvolutionDescriptor::blank()?);
+    let (plan, mut operator) = (plan.as_raw(), ptr::null_mut());
     // SAFETY: the objects are alive, and the results go to a valid place.
     miopen.with_handle(|handle| unsafe {
         call!(miopenCreateOpActivationForward(
@@ -331,8 +323,8 @@ pub(super) fn open_database(miopen: &Miopen) -> Result<()> {
         call!(miopenCreateOpConvForward(
             plan,
             &mut operator,
-            convolution.raw(),
-            tensor.raw()
+            convolution.as_raw(),
+            tensor.as_raw()
         ))?;
         // However MIOpen refuses, it does so after the look-up.
         miopenCompileFusionPlan(handle, plan)

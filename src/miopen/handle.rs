@@ -1,17 +1,13 @@
 //! The MIOpen handle, and the path by which work reaches it.
 
 use super::convolution::Choices;
-use super::descriptor::{RawHandle, get};
-use super::status::{call, unsupported};
+use super::status::{Api, unsupported};
 use crate::error::ensure;
-use crate::hip::status::take_last_error;
-use crate::hip::usage::Tracked;
-use crate::hip::{Access, capture};
-use crate::sys::miopen::*;
-use crate::util::{Handle, lock};
+use crate::hip::Access;
+use crate::library::{Handle, Object, Session, call, exclude_captures, get, object};
+use crate::sys::{hip::hipStream_t, miopen::*};
 use crate::{Result, Stream};
 use std::fmt;
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 /// MIOpen on one stream. See the [module](super) for what all operations have in common.
@@ -26,21 +22,22 @@ use std::time::Duration;
     alias = "miopenGetStream",
     alias = "miopenGetErrorString"
 )]
-pub struct Miopen {
-    shared: Arc<Tracked<Shared>>,
-    stream: Stream,
+pub struct Miopen(pub(super) Session<Raw, State>);
+
+/// There is a rocBLAS handle inside, whose workspace cannot be replaced.
+pub(super) struct Raw(Object<miopenHandle>);
+
+impl Handle for Raw {
+    unsafe fn set_stream(&self, stream: hipStream_t) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { call!(miopenSetStream(self.0.as_raw(), stream)) }
+    }
 }
 
-struct Shared {
-    raw: RawHandle,
-    /// Held for each use of the handle, which is not safe for threads.
-    modes: Mutex<Modes>,
-    choices: Mutex<Choices>,
-}
-
-/// The settings that make MIOpen wait for its kernels.
 #[derive(Default)]
-struct Modes {
+pub(super) struct State {
+    pub choices: Choices,
+    /// This and `tunes` make MIOpen wait for its kernels.
     profiles: bool,
     tunes: bool,
 }
@@ -78,57 +75,46 @@ impl Miopen {
     #[doc(alias = "miopenCreateWithStream", alias = "miopenCreate")]
     pub fn new(stream: &Stream) -> Result<Self> {
         const WHAT: &str = "creating a MIOpen handle";
-        stream.refuse_capture(WHAT)?;
-        let device = stream.device();
-        super::version()?;
-        crate::install()?.check_rocblas(device.target())?;
-        let raw = capture::exclude(WHAT, || {
-            let _current = device.gpu().enter()?;
-            // SAFETY: the result goes to a valid place, and we keep the stream while we use it.
-            get(|raw| unsafe { call!(miopenCreateWithStream(raw, stream.as_raw())) })
-        })?;
-        // rocBLAS queried the stream, and a busy one leaves "not ready" behind.
-        take_last_error();
-        let shared = Shared {
-            raw: RawHandle(Handle(raw)),
-            modes: Mutex::default(),
-            choices: Mutex::default(),
+        let create = || {
+            super::version()?;
+            crate::install()?.check_rocblas(stream.device().target())?;
+            // SAFETY: the functions are a pair, and the session keeps the stream.
+            let raw = unsafe { object!(miopenCreateWithStream(stream.as_raw()), miopenDestroy)? };
+            Ok(Raw(raw.waiting(stream.device())))
         };
-        let miopen = Self {
-            shared: Tracked::new(device.gpu(), shared),
-            stream: stream.clone(),
-        };
+        let miopen =
+            exclude_captures(stream, WHAT, || Session::new(stream, WHAT, create)).map(Self)?;
         super::fusion::open_database(&miopen)?;
         Ok(miopen)
     }
 
     /// The stream that the work goes to.
     pub fn stream(&self) -> &Stream {
-        &self.stream
+        self.0.stream()
     }
 
     /// The `miopenHandle_t`. While you use it, no other thread may use `self`.
     pub fn as_raw(&self) -> miopenHandle_t {
-        self.shared.raw.raw()
+        self.0.handle().0.as_raw()
     }
 
     /// Has each operation wait for its kernels and time them, for [`kernel_time`](Self::kernel_time).
     /// Meanwhile nothing can be captured. Wraps `miopenEnableProfiling`.
     #[doc(alias = "miopenEnableProfiling")]
     pub fn set_profiling(&self, on: bool) -> Result<()> {
-        let mut modes = lock(&self.shared.modes);
+        let mut state = self.0.lock([])?;
         // SAFETY: the handle is alive and locked.
         unsafe { call!(miopenEnableProfiling(self.as_raw(), on))? };
-        modes.profiles = on;
+        state.profiles = on;
         Ok(())
     }
 
     /// How long the kernels of the last operation took. Wraps `miopenGetKernelTime`.
     #[doc(alias = "miopenGetKernelTime")]
     pub fn kernel_time(&self) -> Result<Duration> {
-        let modes = lock(&self.shared.modes);
+        let state = self.0.lock([])?;
         ensure!(
-            modes.profiles,
+            state.profiles,
             "kernels are timed only after `set_profiling(true)`"
         );
         // SAFETY: the handle is alive and locked, and the result goes to a valid place.
@@ -140,11 +126,11 @@ impl Miopen {
     /// MIOpen lacks this. Wraps `miopenSetTuningPolicy`.
     #[doc(alias = "miopenSetTuningPolicy")]
     pub fn set_tuning(&self, tuning: Tuning) -> Result<()> {
-        let mut modes = lock(&self.shared.modes);
+        let mut state = self.0.lock([])?;
         let (_, raw) = TUNINGS[tuning as usize];
         // SAFETY: the handle is alive and locked.
         unsafe { call!(miopenSetTuningPolicy(self.as_raw(), raw))? };
-        modes.tunes = matches!(tuning, Tuning::IfMissing | Tuning::Always);
+        state.tunes = matches!(tuning, Tuning::IfMissing | Tuning::Always);
         Ok(())
     }
 
@@ -159,18 +145,12 @@ impl Miopen {
         Ok(tuning)
     }
 
-    pub(super) fn choices(&self) -> &Mutex<Choices> {
-        &self.shared.choices
-    }
-
     /// Uses the handle for calls that enqueue nothing.
     pub(super) fn with_handle<R>(
         &self,
         calls: impl FnOnce(miopenHandle_t) -> Result<R>,
     ) -> Result<R> {
-        let _modes = lock(&self.shared.modes);
-        let _current = self.stream.device().gpu().enter()?;
-        calls(self.as_raw())
+        self.0.with(|raw, _| calls(raw.0.as_raw()))
     }
 
     /// What a query of the handle stores.
@@ -187,26 +167,17 @@ impl Miopen {
         accesses: &[Access<'_>],
         work: &mut dyn FnMut(miopenHandle_t) -> Result<()>,
     ) -> Result<()> {
-        let modes = lock(&self.shared.modes);
-        if modes.profiles || modes.tunes {
-            self.stream.refuse_capture("profiling or tuning")?;
+        let accesses = accesses.iter().copied();
+        let (mut session, handle) = (self.0.lock(accesses.clone())?, self.as_raw());
+        if session.profiles || session.tunes {
+            self.stream().refuse_capture("profiling or tuning")?;
         }
-        let handle = self.as_raw();
-        // Exclusive, for the workspace of the rocBLAS handle inside.
-        let accesses = accesses.iter().copied().chain([self.shared.exclusive()]);
-        self.stream.submit_all(accesses, |stream| {
-            // SAFETY: the handle is alive and locked, and the result goes to a valid place.
-            let usual = get(|usual| unsafe { call!(miopenGetStream(handle, usual)) })?;
-            if stream == usual {
-                return work(handle);
-            }
-            // SAFETY: as above. A capture's stream is taken out again while it is still alive.
-            let switch = |stream| unsafe { call!(miopenSetStream(handle, stream)) };
-            let result = switch(stream).and_then(|()| work(handle));
-            let restored = switch(usual);
-            take_last_error();
-            result.and(restored)
-        })
+        // A user of `as_raw` may have left it another stream.
+        // SAFETY: the handle is alive and locked, and the result goes to a valid place.
+        if get(|to| unsafe { call!(miopenGetStream(handle, to)) })? != self.stream().as_raw() {
+            session.bind_again();
+        }
+        session.submit(accesses, |_, _| work(handle))
     }
 
     /// Like [`run`](Self::run), for `what` that allocates, waits or uses the null stream.
@@ -216,14 +187,13 @@ impl Miopen {
         accesses: &[Access<'_>],
         work: &mut dyn FnMut(miopenHandle_t) -> Result<()>,
     ) -> Result<()> {
-        self.stream.refuse_capture(what)?;
-        capture::exclude(what, || self.run(accesses, work))
+        exclude_captures(self.stream(), what, || self.run(accesses, work))
     }
 }
 
 impl fmt::Debug for Miopen {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Miopen({:p} on {:?})", self.as_raw(), self.stream)
+        write!(f, "Miopen({:p} on {:?})", self.as_raw(), self.stream())
     }
 }
 

@@ -1,11 +1,11 @@
 //! Local response normalisation.
 
-use super::descriptor::{LrnDescriptor, ONE, TensorDescriptor, ZERO, get};
-use super::element::Kind;
-use super::status::call;
-use super::tensor::{Memory, Operand};
+use super::descriptor::{LrnDescriptor, ONE, TensorDescriptor, ZERO};
+use super::status::Api;
+use super::tensor::Operand;
 use super::{Float, Miopen, Shape, Tensor, TensorMut};
 use crate::error::ensure;
+use crate::library::{Kind, call, get, operand::Span};
 use crate::sys::miopen::*;
 use crate::{Buffer, Result};
 
@@ -72,16 +72,7 @@ impl Lrn {
     }
 
     fn describe(&self, tensors: &[Operand<'_>]) -> Result<(LrnDescriptor, TensorDescriptor)> {
-        let (
-            x,
-            Self {
-                mode,
-                size,
-                alpha,
-                beta,
-                k,
-            },
-        ) = (&tensors[0], *self);
+        let (x, Self { mode, size, k, .. }) = (&tensors[0], *self);
         x.ensure(x.shape.rank() == 4, format_args!("images, of 4 axes"))?;
         x.expect_contiguous()?;
         tensors.iter().try_for_each(|it| it.expect(&x.shape))?;
@@ -96,16 +87,12 @@ impl Lrn {
             "the window of {size} must be odd, and at most {room} for {dims:?}"
         );
         ensure!(k > 0.0, "`k` is {k}, and must be positive");
-        let made = LrnDescriptor::create()?;
+        let made = LrnDescriptor::blank()?;
+        let (raw, size) = (made.as_raw(), size as _);
         // SAFETY: the descriptor is alive.
         unsafe {
             call!(miopenSetLRNDescriptor(
-                made.raw(),
-                mode,
-                size as _,
-                alpha,
-                beta,
-                k
+                raw, mode, size, self.alpha, self.beta, k
             ))?
         };
         Ok((made, x.describe_as(dims)?))
@@ -172,11 +159,11 @@ fn forward(
     trains: bool,
 ) -> Result<LrnTrace> {
     let described = lrn.describe(&[x, y])?;
-    let (raw, shape) = (described.0.raw(), described.1.raw());
+    let (raw, shape) = (described.0.as_raw(), described.1.as_raw());
     // SAFETY: the descriptor is alive, and the result goes to a valid place.
     let bytes = get(|bytes| unsafe { call!(miopenLRNGetWorkSpaceSize(shape, bytes)) })?;
     let mut scales = miopen.stream().alloc(if trains { bytes } else { 0 })?;
-    let kept = Memory::write(&mut scales);
+    let kept = Span::write(&mut scales);
     // SAFETY: the tensors are as described, the workspace is as asked for, and all are declared.
     miopen.run(&[x.access, y.access, kept.access], &mut |handle| unsafe {
         call!(miopenLRNForward(
@@ -196,8 +183,8 @@ fn backward(miopen: &Miopen, trace: &LrnTrace, tensors: [Operand<'_>; 4]) -> Res
     x.expect(&trace.shape)?;
     ensure!(x.kind == trace.kind, "the trace is of another element type");
     let described = trace.lrn.describe(&tensors)?;
-    let (raw, shape) = (described.0.raw(), described.1.raw());
-    let kept = Memory::read(&trace.scales);
+    let (raw, shape) = (described.0.as_raw(), described.1.as_raw());
+    let kept = Span::read(&trace.scales);
     let accesses = [x.access, y.access, dy.access, dx.access, kept.access];
     // SAFETY: the tensors are as described, the workspace is from a forward pass of this shape and
     // type, and all are declared.

@@ -58,13 +58,16 @@ pub use softmax::Softmax;
 pub use tensor::{Tensor, TensorBuffer, TensorMut};
 
 use crate::Result;
+use crate::library::call;
+use crate::sys::miopen::miopenGetVersion;
 use rocmkit_sdk::Version;
+use status::Api;
 
 /// MIOpen's own version, such as 3.5.1 in ROCm 7.2. It needs no GPU. Wraps `miopenGetVersion`.
 #[doc(alias = "miopenGetVersion")]
 pub fn version() -> Result<Version> {
     let [mut major, mut minor, mut patch] = [0; 3];
     // SAFETY: the results go to valid places.
-    unsafe { status::call!(miopenGetVersion(&mut major, &mut minor, &mut patch))? };
+    unsafe { call!(miopenGetVersion(&mut major, &mut minor, &mut patch))? };
     Ok(Version::new(major as _, minor as _, patch as _))
 }

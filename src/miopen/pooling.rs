@@ -1,13 +1,12 @@
 //! Maxima and averages over sliding windows.
 
-use super::descriptor::{
-    ONE, PoolingDescriptor, TensorDescriptor, ZERO, confirm_output, get, ints,
-};
+use super::descriptor::{ONE, PoolingDescriptor, TensorDescriptor, ZERO, confirm_output, ints};
 use super::shape::{MAX_LEN, per_axis};
-use super::status::call;
-use super::tensor::{Memory, Operand};
+use super::status::Api;
+use super::tensor::Operand;
 use super::{Float, Miopen, Shape, Tensor, TensorMut};
 use crate::error::ensure;
+use crate::library::{call, get, operand::Span};
 use crate::sys::miopen::*;
 use crate::{Buffer, Result};
 
@@ -32,6 +31,9 @@ pub struct Pooling {
 }
 
 /// What [`Miopen::pool_backward`] needs from the forward pass.
+///
+/// If that pass was captured, then until its graph has run every maximum counts as the first element
+/// of its image.
 #[derive(Debug)]
 pub struct PoolingTrace {
     pooling: Pooling,
@@ -123,8 +125,8 @@ impl Pooling {
             x.describe_as(x.shape.dims())?,
             y.describe_as(y.shape.dims())?,
         ];
-        let made = PoolingDescriptor::create()?;
-        let (raw, mut dims) = (made.raw(), vec![0; x.shape.rank()]);
+        let made = PoolingDescriptor::blank()?;
+        let (raw, mut dims) = (made.as_raw(), vec![0; x.shape.rank()]);
         // SAFETY: the descriptors are alive, and each array is as long as stated.
         unsafe {
             call!(miopenSetNdPoolingDescriptor(
@@ -141,7 +143,7 @@ impl Pooling {
                 raw,
                 miopenPoolingWorkspaceIndexImage
             ))?;
-            let (x, rank) = (sides[0].raw(), dims.len() as _);
+            let (x, rank) = (sides[0].as_raw(), dims.len() as _);
             call!(miopenGetPoolingNdForwardOutputDim(
                 raw,
                 x,
@@ -209,11 +211,16 @@ fn forward(
 ) -> Result<Buffer<u8>> {
     let keeps = trains && pooling.mode == miopenPoolingMax;
     let (pooling, sides) = pooling.describe(&x, &y)?;
-    let (pooling, [input, output]) = (pooling.raw(), sides.each_ref().map(|side| side.raw()));
+    let (pooling, [input, output]) = (pooling.as_raw(), sides.each_ref().map(|side| side.as_raw()));
     // SAFETY: the descriptors are alive, and the result goes to a valid place.
     let bytes = get(|to| unsafe { call!(miopenPoolingGetWorkSpaceSizeV2(pooling, output, to)) })?;
-    let mut places = miopen.stream().alloc(if keeps { bytes } else { 0 })?;
-    let kept = Memory::write(&mut places);
+    let stream = miopen.stream();
+    // A captured pass may never run, so its places start as zeros, which lie in every image.
+    let mut places = match keeps {
+        true if stream.is_recording() => stream.outside_capture(|stream| stream.zeros(bytes))?,
+        _ => stream.alloc(if keeps { bytes } else { 0 })?,
+    };
+    let kept = Span::write(&mut places);
     // SAFETY: the tensors are as described, the workspace is as asked for, and all are declared.
     miopen.run(&[x.access, y.access, kept.access], &mut |handle| unsafe {
         call!(miopenPoolingForward(
@@ -227,10 +234,10 @@ fn forward(
 fn backward(miopen: &Miopen, trace: &PoolingTrace, dy: Operand<'_>, dx: Operand<'_>) -> Result<()> {
     dx.expect(&trace.input)?;
     let (pooling, sides) = trace.pooling.describe(&dx, &dy)?;
-    let (pooling, [input, output]) = (pooling.raw(), sides.each_ref().map(|side| side.raw()));
-    let kept = Memory::read(&trace.places);
-    // SAFETY: the tensors are as described, the workspace is from a forward pass of these shapes,
-    // and all are declared. MIOpen does not use `y` and `x`, for which the gradients stand in.
+    let (pooling, [input, output]) = (pooling.as_raw(), sides.each_ref().map(|side| side.as_raw()));
+    let kept = Span::read(&trace.places);
+    // SAFETY: the tensors are as described, the places are zeros or from a forward pass of these
+    // shapes, and all are declared. MIOpen does not use `y` and `x`, for which the gradients stand in.
     miopen.run(&[dy.access, dx.access, kept.access], &mut |handle| unsafe {
         let (dy, dx) = (dy.start, dx.start);
         call!(miopenPoolingBackward(

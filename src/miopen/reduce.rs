@@ -1,10 +1,11 @@
 //! Sums, extremes and norms along axes.
 
 use super::descriptor::{ONE, ReduceDescriptor, ZERO};
-use super::status::call;
-use super::tensor::{Memory, Operand};
+use super::status::Api;
+use super::tensor::Operand;
 use super::{Float, Miopen, Tensor, TensorMut};
 use crate::error::ensure;
+use crate::library::{call, operand::Span};
 use crate::sys::miopen::*;
 use crate::{Result, SliceMut};
 
@@ -57,11 +58,11 @@ impl Reduction {
             true => MIOPEN_REDUCE_TENSOR_FLATTENED_INDICES,
             false => MIOPEN_REDUCE_TENSOR_NO_INDICES,
         };
-        let made = ReduceDescriptor::create()?;
+        let made = ReduceDescriptor::blank()?;
         // SAFETY: the descriptor is alive.
         unsafe {
             call!(miopenSetReduceTensorDescriptor(
-                made.raw(),
+                made.as_raw(),
                 operation,
                 miopenFloat,
                 MIOPEN_PROPAGATE_NAN,
@@ -103,7 +104,7 @@ impl Miopen {
         indices: impl Into<SliceMut<'a, u32>>,
     ) -> Result<()> {
         let (x, y) = (Operand::read("x", x), Operand::write("y", y));
-        run(self, reduction, x, y, Some(Memory::write(indices)))
+        run(self, reduction, x, y, Some(Span::write(indices)))
     }
 }
 
@@ -112,7 +113,7 @@ fn run(
     reduction: Reduction,
     x: Operand<'_>,
     y: Operand<'_>,
-    indices: Option<Memory<'_>>,
+    indices: Option<Span<'_>>,
 ) -> Result<()> {
     y.expect_within(&x.shape)?;
     y.expect_contiguous()?;
@@ -120,25 +121,24 @@ fn run(
     y.ensure(reduces, format_args!("of length 1 along an axis to reduce"))?;
     let reduction = reduction.describe(indices.is_some())?;
     let sides = [x.describe()?, y.describe_as(y.shape.dims())?];
-    let (raw, [input, output]) = (reduction.raw(), sides.each_ref().map(|side| side.raw()));
+    let (raw, [input, output]) = (
+        reduction.as_raw(),
+        sides.each_ref().map(|side| side.as_raw()),
+    );
     // SAFETY: the objects are alive, and the results go to valid places.
-    let [bytes, index_bytes] = miopen.ask(|handle, [bytes, index_bytes]: &mut [_; 2]| unsafe {
+    let [bytes, room] = miopen.ask(|handle, [bytes, room]: &mut [_; 2]| unsafe {
         call!(miopenGetReductionWorkspaceSize(
             handle, raw, input, output, bytes
         ))?;
         call!(miopenGetReductionIndicesSize(
-            handle,
-            raw,
-            input,
-            output,
-            index_bytes
+            handle, raw, input, output, room
         ))
     })?;
     if let Some(indices) = indices {
-        indices.expect_len("indices", index_bytes / size_of::<u32>())?;
+        indices.expect_len("indices", room / size_of::<u32>())?;
     }
     let mut workspace = miopen.stream().alloc::<u8>(bytes)?;
-    let work = Memory::write(&mut workspace);
+    let work = Span::write(&mut workspace);
     let accesses = [
         x.access,
         y.access,
@@ -150,18 +150,7 @@ fn run(
     miopen.run(&accesses, &mut |handle| unsafe {
         let (work, x, y) = (work.start, x.start, y.start);
         call!(miopenReduceTensor(
-            handle,
-            raw,
-            indices,
-            index_bytes,
-            work,
-            bytes,
-            ONE,
-            input,
-            x,
-            ZERO,
-            output,
-            y
+            handle, raw, indices, room, work, bytes, ONE, input, x, ZERO, output, y
         ))
     })
 }

@@ -1,10 +1,11 @@
 //! Softmax along an axis.
 
 use super::descriptor::{ONE, TensorDescriptor, ZERO};
-use super::status::call;
+use super::status::Api;
 use super::tensor::Operand;
 use super::{Float, Miopen, Tensor, TensorMut};
 use crate::Result;
+use crate::library::call;
 use crate::sys::miopen::*;
 
 /// What [`Miopen::softmax`] computes.
@@ -30,7 +31,7 @@ impl Softmax {
     }
 }
 
-const ALONG_AXIS_1: miopenSoftmaxMode_t = MIOPEN_SOFTMAX_MODE_CHANNEL;
+const ON_AXIS_1: miopenSoftmaxMode_t = MIOPEN_SOFTMAX_MODE_CHANNEL;
 
 impl Miopen {
     /// Softmax along `axis`, for tensors of one shape without gaps. Wraps `miopenSoftmaxForward_V2`.
@@ -46,17 +47,9 @@ impl Miopen {
         let shape = around(axis, &[x, y])?;
         // SAFETY: both tensors are packed, have as many elements as described, and are declared.
         self.run(&[x.access, y.access], &mut |handle| unsafe {
-            let (shape, form) = (shape.raw(), form.raw());
+            let (shape, form) = (shape.as_raw(), form.raw());
             call!(miopenSoftmaxForward_V2(
-                handle,
-                ONE,
-                shape,
-                x.start,
-                ZERO,
-                shape,
-                y.start,
-                form,
-                ALONG_AXIS_1
+                handle, ONE, shape, x.start, ZERO, shape, y.start, form, ON_AXIS_1
             ))
         })
     }
@@ -76,20 +69,10 @@ impl Miopen {
         let shape = around(axis, &[y, dy, dx])?;
         // SAFETY: the tensors are packed, have as many elements as described, and are declared.
         self.run(&[y.access, dy.access, dx.access], &mut |handle| unsafe {
-            let (shape, form) = (shape.raw(), form.raw());
+            let (shape, form) = (shape.as_raw(), form.raw());
             let (y, dy, dx) = (y.start, dy.start, dx.start);
             call!(miopenSoftmaxBackward_V2(
-                handle,
-                ONE,
-                shape,
-                y,
-                shape,
-                dy,
-                ZERO,
-                shape,
-                dx,
-                form,
-                ALONG_AXIS_1
+                handle, ONE, shape, y, shape, dy, ZERO, shape, dx, form, ON_AXIS_1
             ))
         })
     }

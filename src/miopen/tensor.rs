@@ -1,12 +1,11 @@
 //! Device memory with a shape.
 
 use super::descriptor::TensorDescriptor;
-use super::element::Kind;
 use super::{Element, Shape};
 use crate::error::ensure;
 use crate::hip::Access;
+use crate::library::{Kind, operand::Span};
 use crate::{Buffer, Result, Slice, SliceMut, Stream};
-use bytemuck::Pod;
 use std::ffi::c_void;
 use std::ops::RangeBounds;
 
@@ -168,41 +167,6 @@ impl<'a, T: Element> From<&'a mut TensorMut<'_, T>> for TensorMut<'a, T> {
     }
 }
 
-/// A slice that a call uses, whatever its type.
-#[derive(Clone, Copy)]
-pub(super) struct Memory<'a> {
-    pub start: *mut c_void,
-    pub len: usize,
-    pub access: Access<'a>,
-}
-
-impl<'a> Memory<'a> {
-    pub fn read<T: Pod>(slice: impl Into<Slice<'a, T>>) -> Self {
-        let slice = slice.into();
-        Self::new(slice.as_raw().cast_mut(), slice.len(), slice.access())
-    }
-
-    pub fn write<T: Pod>(slice: impl Into<SliceMut<'a, T>>) -> Self {
-        let slice = slice.into();
-        Self::new(slice.as_raw(), slice.len(), slice.access())
-    }
-
-    /// MIOpen wants a null pointer for a workspace of no bytes.
-    fn new<T>(start: *mut T, len: usize, access: Access<'a>) -> Self {
-        let start = if len > 0 { start } else { std::ptr::null_mut() }.cast();
-        Self { start, len, access }
-    }
-
-    pub fn expect_len(&self, name: &str, len: usize) -> Result<()> {
-        ensure!(
-            self.len == len,
-            "`{name}` has {} elements, and must have {len}",
-            self.len
-        );
-        Ok(())
-    }
-}
-
 /// A tensor that a call uses, whatever its type, with the name that errors give it.
 #[derive(Clone, Copy)]
 pub(super) struct Operand<'a> {
@@ -216,15 +180,15 @@ pub(super) struct Operand<'a> {
 impl<'a> Operand<'a> {
     pub fn read<T: Element>(name: &'static str, tensor: impl Into<Tensor<'a, T>>) -> Self {
         let Tensor { data, shape } = tensor.into();
-        Self::new(name, Memory::read(data), shape, Kind::of::<T>())
+        Self::new(name, Span::read(data), shape, T::TYPE)
     }
 
     pub fn write<T: Element>(name: &'static str, tensor: impl Into<TensorMut<'a, T>>) -> Self {
         let TensorMut { data, shape } = tensor.into();
-        Self::new(name, Memory::write(data), shape, Kind::of::<T>())
+        Self::new(name, Span::write(data), shape, T::TYPE)
     }
 
-    fn new(name: &'static str, memory: Memory<'a>, shape: Shape, kind: Kind) -> Self {
+    fn new(name: &'static str, memory: Span<'a>, shape: Shape, kind: Kind) -> Self {
         Self {
             name,
             start: memory.start,

@@ -1,8 +1,9 @@
 //! Plans whose output replaces their input.
 
 use super::element::{Form, Kind, constructors};
-use super::raw::{Core, Operand};
+use super::raw::Core;
 use super::{Float, Planar, Transform};
+use crate::library::operand::Span;
 use crate::sys::rocfft::rocfft_plan;
 use crate::util::{end_example, example};
 use crate::{Complex, Result, SliceMut, Stream};
@@ -37,8 +38,8 @@ macro_rules! execute {
         #[allow(unused_parens, reason = "one slice or a pair")]
         pub fn execute<'a>(&self, data: $type) -> Result<()> {
             let ($($plane),*) = data;
-            // SAFETY: the plan was made for this type, and the data is borrowed mutably.
-            unsafe { self.core.execute(&[$(Operand::write($plane)),*], &[]) }
+            // SAFETY: the plan was made for this type, and the data is declared as written.
+            unsafe { self.core.execute(&[$(Span::write($plane)),*], &[]) }
         }
     };
 }
@@ -100,7 +101,7 @@ impl<I, O> InPlacePlan<I, O> {
 
     /// The stream that the work goes to.
     pub fn stream(&self) -> &Stream {
-        &self.core.stream
+        self.core.stream()
     }
 
     /// The `rocfft_plan`.

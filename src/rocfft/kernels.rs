@@ -4,8 +4,10 @@
 //! what rocFFT serialises. rocFFT runs whatever code is in that, so damage must be caught here.
 
 use super::raw::with_library;
-use super::status::call;
+use super::status::Api;
 use crate::error::invalid;
+use crate::library::call;
+use crate::sys::rocfft::*;
 use crate::{Device, Error, ErrorKind, Result};
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};

@@ -32,7 +32,10 @@ pub use split::SplitPlan;
 pub use transform::Transform;
 
 use crate::Result;
+use crate::library::call;
+use crate::sys::rocfft::rocfft_get_version_string;
 use rocmkit_sdk::Version;
+use status::Api;
 
 /// rocFFT's own version, such as 1.0.36 in ROCm 7.2. It needs no GPU. Wraps
 /// `rocfft_get_version_string`.
@@ -41,7 +44,7 @@ pub fn version() -> Result<Version> {
     let mut text = [0u8; 256];
     // SAFETY: the buffer has the length given.
     unsafe {
-        status::call!(rocfft_get_version_string(
+        call!(rocfft_get_version_string(
             text.as_mut_ptr().cast(),
             text.len()
         ))?

@@ -1,8 +1,9 @@
 //! Plans whose output is apart from their input.
 
 use super::element::{Form, Kind, constructors};
-use super::raw::{Core, Operand};
+use super::raw::Core;
 use super::{Float, Planar, Transform};
+use crate::library::operand::Span;
 use crate::sys::rocfft::rocfft_plan;
 use crate::util::{end_example, example};
 use crate::{Complex, Result, Slice, SliceMut, Stream};
@@ -59,8 +60,8 @@ macro_rules! execute {
         #[allow(unused_parens, reason = "one slice or a pair")]
         pub fn execute<'a, 'b>(&self, input: $input_type, output: $output_type) -> Result<()> {
             let (($($input),*), ($($output),*)) = (input, output);
-            // SAFETY: the plan was made for these types, and writes only what is borrowed mutably.
-            unsafe { self.core.execute(&[$(Operand::$use($input)),*], &[$(Operand::write($output)),*]) }
+            // SAFETY: the plan was made for these types, and what it writes is declared as written.
+            unsafe { self.core.execute(&[$(Span::$use($input)),*], &[$(Span::write($output)),*]) }
         }
     };
 }
@@ -175,7 +176,7 @@ impl<I, O> Plan<I, O> {
     /// The stream that the work goes to.
     #[doc(alias = "rocfft_execution_info_set_stream")]
     pub fn stream(&self) -> &Stream {
-        &self.core.stream
+        self.core.stream()
     }
 
     /// The `rocfft_plan`.

@@ -3,52 +3,15 @@
 use super::Transform;
 use super::element::Kind;
 use super::layout::{Extent, Layout};
-use super::status::call;
-use crate::hip::usage::Tracked;
-use crate::hip::{Access, capture};
-use crate::sys::rocfft::*;
-use crate::util::{Handle, lock};
-use crate::{Device, Result, Slice, SliceMut, Stream};
-use bytemuck::Pod;
-use std::ffi::c_void;
-use std::sync::{Arc, Mutex};
+use super::status::Api;
+use crate::hip::capture;
+use crate::library::{Handle, Object, Session, call, get, object, operand::Span};
+use crate::sync::{Lock, Rank};
+use crate::sys::{hip::hipStream_t, rocfft::*};
+use crate::{Device, Result, Stream};
 use std::{fmt, ptr};
 
-macro_rules! objects {
-    ($($name:ident($type:ty): $destroy:ident;)*) => {$(
-        pub(super) struct $name(Handle<$type>);
-
-        impl $name {
-            /// Owns what `create` stores, even if it then fails, as `rocfft_plan_create` can.
-            pub fn new(create: impl FnOnce(&mut *mut $type) -> Result<()>) -> Result<Self> {
-                let mut made = Self(Handle(ptr::null_mut()));
-                create(&mut made.0.0)?;
-                Ok(made)
-            }
-
-            pub fn as_raw(&self) -> *mut $type {
-                self.0.0
-            }
-        }
-
-        impl Drop for $name {
-            fn drop(&mut self) {
-                if !self.as_raw().is_null() {
-                    // SAFETY: the object is ours, and no work in flight uses it.
-                    let _ = unsafe { call!($destroy(self.as_raw())) };
-                }
-            }
-        }
-    )*};
-}
-
-objects! {
-    RawPlan(rocfft_plan_t): rocfft_plan_destroy;
-    Description(rocfft_plan_description_t): rocfft_plan_description_destroy;
-    Info(rocfft_execution_info_t): rocfft_execution_info_destroy;
-    Field(rocfft_field_t): rocfft_field_destroy;
-    Brick(rocfft_brick_t): rocfft_brick_destroy;
-}
+const CREATING: &str = "creating a plan";
 
 /// Runs `work` on rocFFT's global state: set up, with `device` current, away from captures, and one
 /// thread at a time, since plans that are created together can crash.
@@ -59,10 +22,10 @@ pub(super) fn with_library<R>(
     what: &str,
     work: impl FnOnce() -> Result<R>,
 ) -> Result<R> {
-    static IS_SET_UP: Mutex<bool> = Mutex::new(false);
+    static IS_SET_UP: Lock<bool> = Lock::new(Rank::Library, false);
     capture::exclude(what, || {
         device.with_current(|| {
-            let mut is_set_up = lock(&IS_SET_UP);
+            let mut is_set_up = IS_SET_UP.lock();
             if !*is_set_up {
                 // SAFETY: there is a GPU, and no other thread of ours is inside rocFFT.
                 unsafe { call!(rocfft_setup())? };
@@ -80,9 +43,8 @@ pub(super) fn create_plan(
     layout: &Layout,
     scale: f64,
     describe: impl FnOnce(rocfft_plan_description) -> Result<()>,
-) -> Result<RawPlan> {
-    const WHAT: &str = "creating a plan";
-    stream.refuse_capture(WHAT)?;
+) -> Result<Object<rocfft_plan_t>> {
+    stream.refuse_capture(CREATING)?;
     let Layout {
         lengths,
         batch,
@@ -92,8 +54,11 @@ pub(super) fn create_plan(
     let rank = lengths.len();
     // SAFETY: the description is alive throughout, the results go to valid places, and every array
     // has `rank` entries.
-    with_library(stream.device(), WHAT, || unsafe {
-        let description = Description::new(|raw| call!(rocfft_plan_description_create(raw)))?;
+    with_library(stream.device(), CREATING, || unsafe {
+        let description = object!(
+            rocfft_plan_description_create(),
+            rocfft_plan_description_destroy
+        )?;
         call!(rocfft_plan_description_set_data_layout(
             description.as_raw(),
             input_type,
@@ -112,55 +77,46 @@ pub(super) fn create_plan(
             scale
         ))?;
         describe(description.as_raw())?;
-        RawPlan::new(|raw| {
-            call!(rocfft_plan_create(
-                raw,
-                kind.placement(),
-                kind.transform_type(),
-                kind.precision,
-                rank,
-                lengths.as_ptr(),
-                *batch,
-                description.as_raw(),
-            ))
-        })
+        let mut raw = ptr::null_mut();
+        let created = call!(rocfft_plan_create(
+            &mut raw,
+            kind.placement(),
+            kind.transform_type(),
+            kind.precision,
+            rank,
+            lengths.as_ptr(),
+            *batch,
+            description.as_raw(),
+        ));
+        // A failure may leave a plan to destroy too.
+        let plan = Object::from_raw(raw, |raw| drop(call!(rocfft_plan_destroy(raw))));
+        let plan = plan.waiting(stream.device());
+        created.map(|()| plan)
     })
 }
 
-/// One slice of an execution.
-pub(super) struct Operand<'a> {
-    pub start: *mut c_void,
-    pub len: usize,
-    pub access: Access<'a>,
+/// Executing changes host state of both.
+struct Objects {
+    plan: Object<rocfft_plan_t>,
+    info: Object<rocfft_execution_info_t>,
 }
 
-impl<'a> Operand<'a> {
-    pub fn read<T: Pod>(slice: impl Into<Slice<'a, T>>) -> Self {
-        let slice = slice.into();
-        Self {
-            start: slice.as_raw().cast_mut().cast(),
-            len: slice.len(),
-            access: slice.access(),
-        }
-    }
+impl Handle for Objects {
+    /// The device only reads the plan's tables.
+    const OWNS_DEVICE_MEMORY: bool = false;
 
-    pub fn write<T: Pod>(slice: impl Into<SliceMut<'a, T>>) -> Self {
-        let slice = slice.into();
-        Self {
-            start: slice.as_raw().cast(),
-            len: slice.len(),
-            access: slice.access(),
-        }
+    unsafe fn set_stream(&self, stream: hipStream_t) -> Result<()> {
+        let info = self.info.as_raw();
+        // SAFETY: the caller's promise.
+        unsafe { call!(rocfft_execution_info_set_stream(info, stream.cast())) }
     }
 }
 
 /// A plan on one device, whatever its types.
 pub(super) struct Core {
-    /// Executing changes host state of both, hence the lock. The device only reads the plan.
-    objects: Arc<Tracked<Mutex<(RawPlan, Info)>>>,
+    session: Session<Objects>,
     transform: Transform,
     kind: Kind,
-    pub stream: Stream,
     pub extents: [Extent; 2],
     pub workspace_size: usize,
 }
@@ -168,22 +124,25 @@ pub(super) struct Core {
 impl Core {
     pub fn new(stream: &Stream, transform: &Transform, kind: Kind) -> Result<Self> {
         let layout = Layout::new(transform, kind)?;
-        let plan = create_plan(stream, kind, &layout, transform.scale, |_| Ok(()))?;
-        let _current = stream.device().gpu().enter()?;
-        let mut workspace_size = 0;
-        // SAFETY: the plan is alive, and the results go to valid places.
-        let info = unsafe {
-            call!(rocfft_plan_get_work_buffer_size(
-                plan.as_raw(),
-                &mut workspace_size
-            ))?;
-            Info::new(|raw| call!(rocfft_execution_info_create(raw)))?
-        };
+        let session = Session::new(stream, CREATING, || {
+            let plan = create_plan(stream, kind, &layout, transform.scale, |_| Ok(()))?;
+            // SAFETY: the functions are a pair.
+            let info = unsafe {
+                object!(
+                    rocfft_execution_info_create(),
+                    rocfft_execution_info_destroy
+                )?
+            };
+            Ok(Objects { plan, info })
+        })?;
+        // SAFETY: the plan is alive and locked, and the result goes to a valid place.
+        let workspace_size = session.with(|Objects { plan, .. }, ()| unsafe {
+            get(|bytes| call!(rocfft_plan_get_work_buffer_size(plan.as_raw(), bytes)))
+        })?;
         Ok(Self {
-            objects: Tracked::new(stream.device().gpu(), Mutex::new((plan, info))),
+            session,
             transform: transform.clone(),
             kind,
-            stream: stream.clone(),
             extents: layout.sides.map(|side| side.extent),
             workspace_size,
         })
@@ -192,7 +151,7 @@ impl Core {
     /// # Safety
     /// The operands have the plan's element types and its number of planes, and those that it may
     /// write are declared as written. A plan that works in place has no `output`.
-    pub unsafe fn execute(&self, input: &[Operand<'_>], output: &[Operand<'_>]) -> Result<()> {
+    pub unsafe fn execute(&self, input: &[Span<'_>], output: &[Span<'_>]) -> Result<()> {
         let names = [if output.is_empty() { "data" } else { "input" }, "output"];
         let mut pointers = [[ptr::null_mut(); 2]; 2];
         for (side, planes) in [input, output].into_iter().enumerate() {
@@ -201,24 +160,21 @@ impl Core {
                 pointers[side][index] = plane.start;
             }
         }
+        let planes = input.iter().chain(output);
+        let mut session = self
+            .session
+            .lock(planes.clone().map(|plane| plane.access))?;
         // From the pool each time: that is cheap, an idle plan holds nothing, and a graph gets its own.
-        let work = (self.workspace_size > 0).then(|| self.stream.alloc::<u8>(self.workspace_size));
+        let work =
+            (self.workspace_size > 0).then(|| self.stream().alloc::<u8>(self.workspace_size));
         let mut work = work.transpose()?;
-        let work = work.as_mut().map(Operand::write);
-        let operands = input.iter().chain(output).chain(&work);
-        let accesses = operands
-            .map(|operand| operand.access)
-            .chain([self.objects.shared()]);
-        self.stream.submit_all(accesses, |stream| {
-            let (plan, info) = &*lock(&self.objects);
+        let work = work.as_mut().map(Span::write);
+        let accesses = planes.chain(&work).map(|span| span.access);
+        session.submit(accesses, |Objects { plan, info }, ()| {
             let [input, output] = &mut pointers;
             // SAFETY: the objects are alive and locked. Every slice covers what the layout reaches,
             // and is declared, as is the work buffer.
             unsafe {
-                call!(rocfft_execution_info_set_stream(
-                    info.as_raw(),
-                    stream.cast()
-                ))?;
                 if let Some(work) = &work {
                     call!(rocfft_execution_info_set_work_buffer(
                         info.as_raw(),
@@ -237,7 +193,11 @@ impl Core {
     }
 
     pub fn as_raw(&self) -> rocfft_plan {
-        lock(&self.objects).0.as_raw()
+        self.session.handle().plan.as_raw()
+    }
+
+    pub fn stream(&self) -> &Stream {
+        self.session.stream()
     }
 
     pub fn describe(&self, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {

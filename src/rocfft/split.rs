@@ -2,12 +2,13 @@
 
 use super::element::{Form, Kind};
 use super::layout::Layout;
-use super::raw::{Brick, Field, Operand, RawPlan, create_plan, with_library};
-use super::status::call;
+use super::raw::{create_plan, with_library};
+use super::status::Api;
 use super::{Float, Transform};
 use crate::error::ensure;
 use crate::hip::status;
-use crate::sys::rocfft::rocfft_plan;
+use crate::library::{Object, call, object, operand::Span};
+use crate::sys::rocfft::*;
 use crate::{Complex, Device, Result, SliceMut, Stream};
 use std::marker::PhantomData;
 use std::{fmt, ptr};
@@ -33,7 +34,7 @@ use std::{fmt, ptr};
 #[doc(alias = "rocfft_field", alias = "rocfft_brick")]
 #[doc(alias = "rocfft_field_destroy", alias = "rocfft_brick_destroy")]
 pub struct SplitPlan<I, O = I> {
-    plan: RawPlan,
+    plan: Object<rocfft_plan_t>,
     stream: Stream,
     /// The device and the elements of each part.
     parts: Vec<(Device, usize)>,
@@ -139,8 +140,7 @@ impl<T: Float> SplitPlan<Complex<T>, Complex<T>> {
             .iter()
             .chain(&outputs)
             .map(|part| part.access.on_any_device());
-        let starts =
-            |parts: &[Operand<'_>]| parts.iter().map(|part| part.start).collect::<Vec<_>>();
+        let starts = |parts: &[Span<'_>]| parts.iter().map(|part| part.start).collect::<Vec<_>>();
         let (mut from, mut to) = (starts(&inputs), starts(&outputs));
         self.stream.submit_all(accesses, |stream| {
             // rocFFT uses streams of its own here, which know nothing of ours.
@@ -148,7 +148,8 @@ impl<T: Float> SplitPlan<Complex<T>, Complex<T>> {
             unsafe { status::call!(hipStreamSynchronize(stream))? };
             with_library(self.stream.device(), WHAT, || {
                 // SAFETY: the plan is alive and no other thread is executing it. There is a pointer
-                // for each brick, to its elements on its device, borrowed until the wait below.
+                // for each brick, to its elements on its device. The submit keeps graphs off them,
+                // and ends only after the wait below.
                 let executed = unsafe {
                     call!(rocfft_execute(
                         self.plan.as_raw(),
@@ -172,7 +173,7 @@ impl<T: Float> SplitPlan<Complex<T>, Complex<T>> {
         &self,
         side: &str,
         slices: Vec<SliceMut<'a, Complex<T>>>,
-    ) -> Result<Vec<Operand<'a>>> {
+    ) -> Result<Vec<Span<'a>>> {
         let (given, planned) = (slices.len(), self.parts.len());
         ensure!(
             given == planned,
@@ -187,33 +188,28 @@ impl<T: Float> SplitPlan<Complex<T>, Complex<T>> {
                 device.ordinal()
             );
         }
-        Ok(slices.into_iter().map(Operand::write).collect())
+        Ok(slices.into_iter().map(Span::write).collect())
     }
 }
 
 /// A brick for each part, with coordinates from the fastest dimension to the batch.
-fn field(layout: &Layout, parts: &[(&Device, usize)]) -> Result<Field> {
+fn field(layout: &Layout, parts: &[(&Device, usize)]) -> Result<Object<rocfft_field_t>> {
     let slowest = layout.lengths.len() - 1;
     let mut upper = [&layout.lengths[..], &[1]].concat();
     let mut lower = vec![0; upper.len()];
     let mut strides = [layout.sides[0].strides(), &[0]].concat();
-    // SAFETY: the result goes to a valid place.
-    let field = Field::new(|raw| unsafe { call!(rocfft_field_create(raw)) })?;
+    // SAFETY: the functions are a pair.
+    let field = unsafe { object!(rocfft_field_create(), rocfft_field_destroy)? };
     for &(device, rows) in parts {
         upper[slowest] = lower[slowest] + rows;
         strides[slowest + 1] = strides[slowest] * rows;
         // SAFETY: the three arrays have the length given, and the field takes a copy of the brick.
         unsafe {
-            let brick = Brick::new(|raw| {
-                call!(rocfft_brick_create(
-                    raw,
-                    lower.as_ptr(),
-                    upper.as_ptr(),
-                    strides.as_ptr(),
-                    upper.len(),
-                    device.as_raw()
-                ))
-            })?;
+            let [from, to, steps] = [&lower, &upper, &strides].map(|list| list.as_ptr());
+            let brick = object!(
+                rocfft_brick_create(from, to, steps, upper.len(), device.as_raw()),
+                rocfft_brick_destroy
+            )?;
             call!(rocfft_field_add_brick(field.as_raw(), brick.as_raw()))?;
         }
         lower[slowest] = upper[slowest];

@@ -3,16 +3,15 @@
 use super::element::{Distribution, Integers, Poisson, Real};
 use super::options::Source;
 use super::raw::{ALIGNMENT, Place, Raw};
-use super::status::call;
 use super::{Discrete, Engine, Float, Integer, Options, Sobol};
-use crate::hip::capture;
-use crate::hip::usage::{Mode, Resource, Tracked};
+use crate::hip::order::gate::Unit;
+use crate::library::{Session, exclude_captures};
+use crate::sync::{Lock, Rank};
 use crate::sys::rocrand::rocrand_generator;
-use crate::util::{end_example, example, lock};
+use crate::util::{end_example, example};
 use crate::{Error, ErrorKind, Result, SliceMut, Stream};
 use bytemuck::Pod;
 use std::fmt;
-use std::sync::{Arc, Mutex};
 
 /// Fills device memory with random numbers, on a stream. Each call goes on where the last ended.
 ///
@@ -31,11 +30,16 @@ use std::sync::{Arc, Mutex};
 #[doc = end_example!()]
 #[doc(alias = "rocrand_generator")]
 pub struct Generator {
-    raw: Arc<Tracked<Mutex<Raw>>>,
-    stream: Stream,
+    session: Session<Raw, Progress>,
     options: Options,
+}
+
+#[derive(Default)]
+struct Progress {
+    /// The points that a quasi-random sequence has given.
+    drawn: u64,
     /// The mean of the latest Poisson draw.
-    lambda: Mutex<Option<f64>>,
+    lambda: Option<f64>,
 }
 
 impl Generator {
@@ -50,27 +54,15 @@ impl Generator {
     #[doc(alias = "rocrand_destroy_generator")]
     pub fn with_options(stream: &Stream, options: Options) -> Result<Self> {
         const WHAT: &str = "creating a generator";
-        stream.refuse_capture(WHAT)?;
-        let device = stream.device();
-        if let Source::Quasi { sequence, .. } = options.source {
-            claim_tables(sequence, device.ordinal())?;
-        }
-        let raw = capture::exclude(WHAT, || {
-            let raw = device.with_current(|| Raw::new(device, options, Place::Device))?;
-            let raw = Tracked::new(device.gpu(), Mutex::new(raw));
-            stream.submit(&[raw.exclusive()], |raw_stream| {
-                let mut raw = lock(&raw);
-                // SAFETY: the generator is alive and locked.
-                unsafe { call!(rocrand_set_stream(raw.as_raw(), raw_stream))? };
-                raw.initialize()
-            })?;
-            Ok(raw)
-        })?;
-        Ok(Self {
-            raw,
-            stream: stream.clone(),
-            options,
-            lambda: Mutex::new(None),
+        exclude_captures(stream, WHAT, || {
+            let device = stream.device();
+            if let Source::Quasi { sequence, .. } = options.source {
+                claim_tables(sequence, device.ordinal())?;
+            }
+            let session = Session::new(stream, WHAT, || Raw::new(device, options, Place::Device))?;
+            // SAFETY: the generator is locked, and has the session's stream.
+            session.submit(&[], |raw, _| unsafe { raw.initialize() })?;
+            Ok(Self { session, options })
         })
     }
 
@@ -136,19 +128,13 @@ impl Generator {
     #[doc(alias = "rocrand_generate_poisson")]
     pub fn poisson<'a>(&self, lambda: f64, output: impl Into<SliceMut<'a, u32>>) -> Result<()> {
         // rocRAND builds its table in a host callback, which frees its argument on the first run.
-        self.stream.refuse_capture("`poisson`").map_err(|error| {
+        self.stream().refuse_capture("`poisson`").map_err(|error| {
             error.with_remedy("make a `Discrete::poisson` beforehand, and call `discrete`")
         })?;
         let poisson = Poisson(lambda);
         if poisson.overflows_table() {
-            return self.discrete(&Discrete::poisson(&self.stream, lambda)?, output);
+            return self.discrete(&Discrete::poisson(self.stream(), lambda)?, output);
         }
-        // It also takes the table for current until the callback for another mean has run.
-        let mut latest = lock(&self.lambda);
-        if latest.is_some_and(|latest| latest != lambda) {
-            self.raw.usage().wait(Mode::Write)?;
-        }
-        *latest = Some(lambda);
         self.fill(&poisson, output.into())
     }
 
@@ -159,7 +145,8 @@ impl Generator {
         output: impl Into<SliceMut<'a, u32>>,
     ) -> Result<()> {
         let mut output = output.into();
-        let sampler = distribution.sampler(&self.stream)?;
+        let sampler = distribution.sampler(self.stream())?;
+        let _unit = self.unit(&output)?;
         self.integers(&mut output)?;
         sampler(output)
     }
@@ -169,7 +156,7 @@ impl Generator {
         distribution: &impl Distribution<T>,
         output: SliceMut<'_, T>,
     ) -> Result<()> {
-        if self.stream.is_recording() && !self.options.source.advances_on_device() {
+        if self.stream().is_recording() && !self.options.source.advances_on_device() {
             return Err(Error::new(
                 ErrorKind::Capture,
                 "this generator keeps its position on the host, so every launch of a graph would \
@@ -178,47 +165,55 @@ impl Generator {
             .with_remedy("use `Engine::Xorwow`, or generate before each launch"));
         }
         if !output.as_raw().addr().is_multiple_of(ALIGNMENT) && !output.is_empty() {
-            let mut aligned = self.stream.alloc(output.len())?;
-            self.fill_aligned(distribution, aligned.as_slice_mut())?;
-            return self.stream.copy(&aligned, output);
+            let _unit = self.unit(&output)?;
+            let mut aligned = self.stream().alloc(output.len())?;
+            self.fill(distribution, aligned.as_slice_mut())?;
+            return self.stream().copy(&aligned, output);
         }
-        self.fill_aligned(distribution, output)
+        let accesses = [output.access()].into_iter();
+        let mut session = self.session.lock(accesses.clone())?;
+        // rocRAND takes its Poisson table for current until the callback for another mean has run.
+        if let Some(lambda) = distribution.poisson_mean() {
+            if session.lambda.is_some_and(|latest| latest != lambda) {
+                self.stream().synchronize()?;
+            }
+            session.lambda = Some(lambda);
+        }
+        // A user of `as_raw` may have left it another stream.
+        session.bind_again();
+        // SAFETY: the generator is locked, and the range is the slice's, which is declared as written.
+        session.submit(accesses, |raw, progress| unsafe {
+            raw.fill(
+                &mut progress.drawn,
+                distribution,
+                output.as_raw(),
+                output.len(),
+            )
+        })
     }
 
-    fn fill_aligned<T: Pod>(
-        &self,
-        distribution: &impl Distribution<T>,
-        output: SliceMut<'_, T>,
-    ) -> Result<()> {
-        self.stream
-            .submit(&[self.raw.exclusive(), output.access()], |raw_stream| {
-                let mut raw = lock(&self.raw);
-                // SAFETY: the generator is alive and locked, and the range is the slice's, which is
-                // declared as written.
-                unsafe {
-                    call!(rocrand_set_stream(raw.as_raw(), raw_stream))?;
-                    raw.fill(distribution, output.as_raw(), output.len())
-                }
-            })
+    /// Keeps graphs off the generator and `output`, for a fill that takes two steps.
+    fn unit<T: Pod>(&self, output: &SliceMut<'_, T>) -> Result<Option<Unit>> {
+        self.stream().unit([self.session.access(), output.access()])
     }
 
     /// The stream that the work goes to.
     pub fn stream(&self) -> &Stream {
-        &self.stream
+        self.session.stream()
     }
 
     /// The `rocrand_generator`. Set its stream before you use it. Changing its seed, offset or
     /// ordering frees state that graphs may hold.
     pub fn as_raw(&self) -> rocrand_generator {
-        lock(&self.raw).as_raw()
+        self.session.handle().as_raw()
     }
 }
 
 /// rocRAND puts a Sobol sequence's tables on the first device that asks, and gives every other
 /// device the same pointers.
 fn claim_tables(sequence: Sobol, ordinal: usize) -> Result<()> {
-    static OWNERS: Mutex<[Option<usize>; 4]> = Mutex::new([None; 4]);
-    let owner = *lock(&OWNERS)[sequence as usize].get_or_insert(ordinal);
+    static OWNERS: Lock<[Option<usize>; 4]> = Lock::new(Rank::Leaf, [None; 4]);
+    let owner = *OWNERS.lock()[sequence as usize].get_or_insert(ordinal);
     if owner == ordinal {
         return Ok(());
     }
@@ -230,7 +225,7 @@ impl fmt::Debug for Generator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Generator")
             .field(&self.options)
-            .field(&self.stream)
+            .field(self.stream())
             .finish()
     }
 }

@@ -1,15 +1,15 @@
 //! Distributions given by a table.
 
 use super::element::Poisson;
-use super::raw::release;
-use super::status::call;
+use super::status::Api;
 use crate::error::ensure;
-use crate::hip::{capture, status};
+use crate::hip::status;
+use crate::library::{Object, call, exclude_captures, get};
 use crate::sys::hip::hipMemcpyDeviceToHost;
-use crate::sys::rocrand::{rocrand_discrete_distribution, rocrand_discrete_distribution_st};
+use crate::sys::rocrand::*;
 use crate::util::{Handle, end_example, example};
-use crate::{Buffer, Device, In, Kernel, Launch, Out, Result, SliceMut, Stream};
-use std::{fmt, ptr};
+use crate::{Buffer, In, Kernel, Launch, Out, Result, SliceMut, Stream};
+use std::fmt;
 
 /// A distribution over consecutive integers, for [`Generator::discrete`](super::Generator::discrete).
 /// It serves any generator of its device, and host generators. Probabilities are met to within
@@ -39,19 +39,6 @@ pub struct Discrete {
 type Sample = Kernel<(In<f64>, u32, u32, Out<u32>, u64)>;
 
 struct Loaded(Sample);
-
-struct Owner(Device, Handle<rocrand_discrete_distribution_st>);
-
-impl Drop for Owner {
-    fn drop(&mut self) {
-        let handle = self.1;
-        release(&self.0, move || {
-            let handle = handle;
-            // SAFETY: the distribution is ours, and its buffer has waited for the work on it.
-            unsafe { call!(rocrand_destroy_discrete_distribution(handle.0)) }
-        });
-    }
-}
 
 impl Discrete {
     /// Gives each index of `weights` in proportion to its weight. Wraps
@@ -102,18 +89,22 @@ impl Discrete {
 
     fn create(
         stream: &Stream,
-        make: impl FnOnce(&mut rocrand_discrete_distribution) -> Result<()>,
+        make: impl Fn(&mut rocrand_discrete_distribution) -> Result<()>,
     ) -> Result<Self> {
         const WHAT: &str = "creating a distribution";
-        stream.refuse_capture(WHAT)?;
         let device = stream.device();
+        let raw = exclude_captures(stream, WHAT, || get(&make))?;
+        // SAFETY: the distribution is ours, and its buffer waits for the work on it.
+        let owner = unsafe {
+            Object::from_raw(raw, |raw| {
+                drop(call!(rocrand_destroy_discrete_distribution(raw)))
+            })
+        };
+        let owner = owner.waiting(device);
         let loaded = device.cached(|| {
             let module = device.load(include_bytes!("../../kernels/rocrand/discrete.co"))?;
             module.kernel("discrete").map(Loaded)
         })?;
-        let mut raw = ptr::null_mut();
-        capture::exclude(WHAT, || device.with_current(|| make(&mut raw)))?;
-        let owner = Owner(device.clone(), Handle(raw));
         let mut table = rocrand_discrete_distribution_st::default();
         // SAFETY: a distribution is a device pointer to this struct, and the copy is done on return.
         stream.submit(&[], |raw_stream| unsafe {

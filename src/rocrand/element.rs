@@ -1,9 +1,10 @@
 //! The types that can be generated, and rocRAND's function for each.
 
 use super::options::Source;
-use super::status::call;
+use super::status::Api;
 use crate::error::ensure;
-use crate::sys::rocrand::rocrand_generator;
+use crate::library::call;
+use crate::sys::rocrand::*;
 use crate::{Result, f16};
 use bytemuck::Pod;
 
@@ -86,6 +87,11 @@ integers!(u8, i8, u16, i16, u32, i32, u64, i64);
 pub(super) trait Distribution<T: Pod> {
     /// Checks the parameters, whatever the length.
     fn check(&self, source: Source) -> Result<()>;
+
+    /// The mean, if rocRAND builds a table for it.
+    fn poisson_mean(&self) -> Option<f64> {
+        None
+    }
 
     /// # Safety
     /// `raw` is a live generator of `source` that no other thread uses, and it can write `len`
@@ -192,6 +198,10 @@ impl Poisson {
 impl Distribution<u32> for Poisson {
     fn check(&self, _: Source) -> Result<()> {
         Self::check_mean(self.0)
+    }
+
+    fn poisson_mean(&self) -> Option<f64> {
+        Some(self.0)
     }
 
     unsafe fn write(

@@ -5,12 +5,13 @@ use super::raw::{ALIGNMENT, Place, Raw};
 use super::{Discrete, Engine, Float, Integer, Options};
 use crate::hip::capture;
 use crate::hip::memory::zeroed_vec;
+use crate::library::forget_last_error;
+use crate::sync::{Lock, Rank};
 use crate::sys::rocrand::rocrand_generator;
-use crate::util::{end_example, example, lock};
+use crate::util::{end_example, example};
 use crate::{Device, Result};
 use bytemuck::Pod;
 use std::fmt;
-use std::sync::Mutex;
 
 /// Fills host memory, on the CPU, with the numbers that a [`Generator`](super::Generator) with the
 /// same options gives: integers exactly, and floats up to rounding. Calls return when done.
@@ -28,7 +29,9 @@ use std::sync::Mutex;
 /// assert_eq!(stream.download(&on_device)?, on_host);
 #[doc = end_example!()]
 pub struct HostGenerator {
-    raw: Mutex<Raw>,
+    raw: Raw,
+    /// The points that a quasi-random sequence has given. It is held for each use of `raw`.
+    drawn: Lock<u64>,
     device: Device,
     options: Options,
 }
@@ -45,13 +48,16 @@ impl HostGenerator {
         let device = Device::new(0)?;
         let raw = capture::exclude("creating a generator", || {
             device.with_current(|| {
-                let mut raw = Raw::new(&device, options, Place::Host)?;
-                raw.initialize()?;
+                let raw = Raw::new(&device, options, Place::Host)?;
+                forget_last_error();
+                // SAFETY: only this thread has the generator.
+                unsafe { raw.initialize()? };
                 Ok(raw)
             })
         })?;
         Ok(Self {
-            raw: Mutex::new(raw),
+            raw,
+            drawn: Lock::new(Rank::Handle, 0),
             device,
             options,
         })
@@ -99,9 +105,12 @@ impl HostGenerator {
     fn fill<T: Pod>(&self, distribution: &impl Distribution<T>, output: &mut [T]) -> Result<()> {
         capture::refuse_inside("generating on the host")?;
         let fill = |aligned: &mut [T]| {
-            // SAFETY: a blocking host generator writes host memory, and is done when it returns.
+            // SAFETY: the lock is held, and a blocking host generator is done when it returns.
             self.device.with_current(|| unsafe {
-                lock(&self.raw).fill(distribution, aligned.as_mut_ptr(), aligned.len())
+                let (start, len) = (aligned.as_mut_ptr(), aligned.len());
+                forget_last_error();
+                self.raw
+                    .fill(&mut self.drawn.lock(), distribution, start, len)
             })
         };
         if output.as_ptr().addr().is_multiple_of(ALIGNMENT) {
@@ -117,7 +126,7 @@ impl HostGenerator {
 
     /// The `rocrand_generator`.
     pub fn as_raw(&self) -> rocrand_generator {
-        lock(&self.raw).as_raw()
+        self.raw.as_raw()
     }
 }
 

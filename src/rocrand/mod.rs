@@ -31,14 +31,17 @@ pub use options::{Engine, Options, Ordering, Sobol};
 pub use tables::{SobolWord, direction_vectors, scramble_constants, scrambled_direction_vectors};
 
 use crate::Result;
+use crate::library::call;
+use crate::sys::rocrand::rocrand_get_version;
 use rocmkit_sdk::Version;
+use status::Api;
 
 /// rocRAND's own version, such as 4.2.0 in ROCm 7.2. It needs no GPU. Wraps `rocrand_get_version`.
 #[doc(alias = "rocrand_get_version")]
 pub fn version() -> Result<Version> {
     let mut number = 0;
     // SAFETY: `number` is a valid place for the result.
-    unsafe { status::call!(rocrand_get_version(&mut number))? };
+    unsafe { call!(rocrand_get_version(&mut number))? };
     let number = number.unsigned_abs();
     Ok(Version::new(
         number / 100_000,

@@ -2,17 +2,16 @@
 
 use super::element::Distribution;
 use super::options::Source;
-use super::status::call;
+use super::status::Api;
 use super::tables::DIMENSIONS;
 use super::{Engine, Options, Ordering};
 use crate::error::ensure;
-use crate::hip::{capture, status};
-use crate::sys::rocrand::{rocrand_generator, rocrand_generator_base_type, uint4};
-use crate::util::{Handle, lock};
+use crate::hip::status;
+use crate::library::{Handle, Object, call};
+use crate::sys::{hip::hipStream_t, rocrand::*};
 use crate::{Device, Result};
 use bytemuck::Pod;
-use std::sync::Mutex;
-use std::{mem, ptr};
+use std::ptr;
 
 /// rocRAND writes vectors of up to this many bytes. Where the output starts inside one, its numbers
 /// depend on the address, and Philox and Threefry use some of their words twice.
@@ -28,11 +27,16 @@ pub(super) enum Place {
 }
 
 pub(super) struct Raw {
-    handle: Handle<rocrand_generator_base_type>,
-    device: Device,
+    object: Object<rocrand_generator_base_type>,
     source: Source,
-    /// The next point of a quasi-random sequence.
-    point: u64,
+    offset: u64,
+}
+
+impl Handle for Raw {
+    unsafe fn set_stream(&self, stream: hipStream_t) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { call!(rocrand_set_stream(self.as_raw(), stream)) }
+    }
 }
 
 impl Raw {
@@ -56,12 +60,8 @@ impl Raw {
                 ))?,
             }
         }
-        let made = Self {
-            handle: Handle(raw),
-            device: device.clone(),
-            source,
-            point: offset,
-        };
+        // SAFETY: the generator is ours. Destroying it waits for the device.
+        let object = unsafe { Object::from_raw(raw, destroy) }.waiting(device);
         // SAFETY: the generator is alive, and only this thread has it.
         unsafe {
             match source {
@@ -83,24 +83,33 @@ impl Raw {
                 call!(rocrand_set_ordering(raw, ordering.as_raw()))?;
             }
         }
-        Ok(made)
+        Ok(Self {
+            object,
+            source,
+            offset,
+        })
     }
 
     pub fn as_raw(&self) -> rocrand_generator {
-        self.handle.0
+        self.object.as_raw()
     }
 
     /// Does now what the first use would do, which neither a capture nor its neighbours survive.
-    pub fn initialize(&mut self) -> Result<()> {
-        forget_old_failure();
-        // SAFETY: the generator is alive, and `&mut self` keeps other threads from it.
+    ///
+    /// # Safety
+    /// No other thread uses the generator, and its stream, if it has one, is alive.
+    pub unsafe fn initialize(&self) -> Result<()> {
+        // SAFETY: the caller's promise.
         unsafe { call!(rocrand_initialize_generator(self.as_raw())) }
     }
 
+    /// `drawn` counts the points that a quasi-random sequence has given.
+    ///
     /// # Safety
-    /// The generator can write `len` elements at `out`, and its stream, if it has one, is alive.
+    /// As for [`initialize`](Self::initialize), and the generator can write `len` elements at `out`.
     pub unsafe fn fill<T: Pod>(
-        &mut self,
+        &self,
+        drawn: &mut u64,
         distribution: &impl Distribution<T>,
         out: *mut T,
         len: usize,
@@ -113,26 +122,19 @@ impl Raw {
                 "{len} elements are not a whole number of points in {dimensions} dimensions"
             );
             points = (len / dimensions) as u64;
+            let left = POINTS - self.offset - *drawn;
             ensure!(
-                points <= POINTS - self.point,
-                "a Sobol sequence ends after 2^32 points: {} are left, and {points} were asked for",
-                POINTS - self.point
+                points <= left,
+                "a Sobol sequence ends after 2^32 points: {left} are left, and {points} were asked for"
             );
         }
         if len > 0 {
-            forget_old_failure();
-            // SAFETY: the caller's promise, and `&mut self` keeps other threads from the generator.
+            // SAFETY: the caller's promise.
             unsafe { distribution.write(self.as_raw(), self.source, out, len)? };
-            self.point += points;
+            *drawn += points;
         }
         Ok(())
     }
-}
-
-/// rocRAND learns how a launch went from HIP's last error, which other code may have left set.
-fn forget_old_failure() {
-    // SAFETY: the function has no precondition.
-    let _ = unsafe { crate::sys::hip::hipGetLastError() };
 }
 
 fn check(
@@ -177,34 +179,15 @@ fn check(
     Ok(())
 }
 
-impl Drop for Raw {
-    fn drop(&mut self) {
-        let handle = self.handle;
-        release(&self.device, move || {
-            let handle = handle;
-            // SAFETY: the generator is ours, and its work is done. rocRAND aborts the process if a
-            // HIP call fails in here, as all do after a fault, so the first call checks that HIP
-            // still works; if not, the generator is left behind.
-            unsafe {
-                status::call!(hipHostFree(ptr::null_mut()))?;
-                call!(rocrand_destroy_generator(handle.0))
-            }
-        });
-    }
-}
-
-type Release = Box<dyn FnOnce() -> Result<()> + Send>;
-
-/// Frees one of rocRAND's objects, which waits for the device or copies on the null stream. Inside
-/// a capture or a callback that cannot be done, so it is left to the next release.
-pub(super) fn release(device: &Device, free: impl FnOnce() -> Result<()> + Send + 'static) {
-    static PENDING: Mutex<Vec<(Device, Release)>> = Mutex::new(Vec::new());
-    lock(&PENDING).push((device.clone(), Box::new(free)));
-    let _ = capture::exclude("freeing a generator", || {
-        let pending = mem::take(&mut *lock(&PENDING));
-        for (device, free) in pending {
-            device.gpu().release(free);
-        }
-        Ok(())
-    });
+/// rocRAND aborts the process if a HIP call fails while it destroys a generator, as all do after a
+/// fault. So this first checks that HIP still works, and if not leaves the generator behind.
+///
+/// # Safety
+/// The generator's work is done, and it is not used again.
+unsafe fn destroy(raw: rocrand_generator) {
+    // SAFETY: freeing a null pointer does nothing, and the rest is the caller's promise.
+    let _ = unsafe {
+        status::call!(hipHostFree(ptr::null_mut()))
+            .and_then(|()| call!(rocrand_destroy_generator(raw)))
+    };
 }

@@ -1,7 +1,8 @@
 //! The constants behind the Sobol sequences, for kernels that generate their own points.
 
-use super::status::call;
+use super::status::Api;
 use crate::Result;
+use crate::library::call;
 use crate::sys::rocrand::*;
 use std::{ptr, slice};
 

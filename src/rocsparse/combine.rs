@@ -1,12 +1,12 @@
 //! Routines that count the entries of a new matrix and then fill them in.
 
-use super::descriptor::Descriptor;
-use super::matrix::Operand;
-use super::number::Value;
-use super::status::{call, typed};
+use super::matrix::Input;
+use super::number::typed;
+use super::status::Api;
 use super::storage::{Format, MOST, Shape, Storage, array, read, write};
 use super::{Csr, Float, Sparse, SparseIn};
 use crate::error::ensure;
+use crate::library::{call, scalar::Value};
 use crate::sys::rocsparse::*;
 use crate::{Buffer, Result};
 use std::ptr;
@@ -83,7 +83,7 @@ impl Sparse {
     }
 
     #[rustfmt::skip]
-    fn product(&self, alpha: Value, a: Operand, b: Operand) -> Result<Storage> {
+    fn product(&self, alpha: Value, a: Input, b: Input) -> Result<Storage> {
         let [left, right] = [a, b].map(|side| side.storage().shape);
         ensure!(
             left.dims().1 == right.dims().0,
@@ -91,6 +91,7 @@ impl Sparse {
         );
         left.fit_waves("spgemm")?;
         right.fit_waves("spgemm")?;
+        let _unit = self.unit(&[a.access(), b.access()])?;
         let (a, b) = (&self.convert(Format::Csr, a)?, &self.convert(Format::Csr, b)?);
         let shape = Shape::new(Format::Csr, left.dims().0, right.dims().1, 0)?;
         if left.nnz == 0 || right.nnz == 0 {
@@ -98,7 +99,7 @@ impl Sparse {
         }
         self.check_product_fits(a, b)?;
         let (m, n, k, plain) = (a.m(), b.n(), a.n(), rocsparse_operation_none);
-        let (info, general, none) = (Descriptor::info()?, self.general(), ptr::null());
+        let (info, general, none) = (self.info()?, self.general(), ptr::null());
         // SAFETY: the function reads only the sizes and `alpha`. With no `beta` there is no `D`.
         let work = self.scratch(&mut |handle, size| unsafe {
             typed!(a.kind, [
@@ -156,13 +157,14 @@ impl Sparse {
     }
 
     #[rustfmt::skip]
-    fn sum(&self, alpha: Value, a: Operand, beta: Value, b: Operand) -> Result<Storage> {
+    fn sum(&self, alpha: Value, a: Input, beta: Value, b: Input) -> Result<Storage> {
         let [left, right] = [a, b].map(|side| side.storage().shape);
         ensure!(
             left.dims() == right.dims(),
             "spgeam needs matrices of one shape, and was given {left} and {right}"
         );
         left.fit_waves("spgeam")?;
+        let _unit = self.unit(&[a.access(), b.access()])?;
         let (a, b) = (&self.convert(Format::Csr, a)?, &self.convert(Format::Csr, b)?);
         if left.nnz == 0 && right.nnz == 0 {
             return Storage::empty(self.stream(), a.kind, a.shape);
@@ -188,7 +190,7 @@ impl Sparse {
     }
 
     #[rustfmt::skip]
-    fn above(&self, threshold: f64, a: Operand) -> Result<Storage> {
+    fn above(&self, threshold: f64, a: Input) -> Result<Storage> {
         ensure!(threshold >= 0.0, "a threshold must be 0 or more, and this is {threshold}");
         // A graph on another thread could change borrowed values between the count and the copy.
         let a = self.copy_as(Format::Csr, a)?;
@@ -196,7 +198,7 @@ impl Sparse {
             return Ok(a);
         }
         let (per_row, mut nnz) = (self.stream().alloc::<i32>(a.shape.lines)?, 0);
-        let (counts, general, threshold) = (per_row.as_raw(), self.general(), a.kind.real(threshold));
+        let (counts, general, threshold) = (per_row.as_raw(), self.general(), Value::real(a.kind, threshold));
         // SAFETY: `a` is valid, `per_row` has an element for each row, and `threshold` holds a value
         // of the function's type. The function waits for `nnz`.
         self.run(&[&a.reads(), &[write(&per_row)]], &mut |handle| unsafe {

@@ -1,9 +1,11 @@
 //! Conversions among the sparse formats.
 
-use super::matrix::Operand;
-use super::status::{call, typed};
+use super::matrix::Input;
+use super::number::typed;
+use super::status::Api;
 use super::storage::{Format, Shape, Storage, array, read, write};
 use super::{Coo, Csc, Csr, Float, Sparse, SparseIn};
+use crate::library::{call, scalar::Value};
 use crate::sys::rocsparse::*;
 use crate::{Buffer, Result};
 use std::sync::Arc;
@@ -32,12 +34,12 @@ impl Sparse {
     }
 
     /// `a` in `format`, with values of its own.
-    pub(super) fn copy_as(&self, format: Format, a: Operand) -> Result<Storage> {
+    pub(super) fn copy_as(&self, format: Format, a: Input) -> Result<Storage> {
         self.convert(format, a)?.with_own_values(self.stream())
     }
 
     /// `a` in `format`, sharing whichever arrays are the same.
-    pub(super) fn convert(&self, format: Format, a: Operand) -> Result<Storage> {
+    pub(super) fn convert(&self, format: Format, a: Input) -> Result<Storage> {
         self.refuse_capture()?;
         let mut a = self.resolve(a)?;
         if a.shape.transposed != (format == Format::Csc) {
@@ -114,7 +116,7 @@ impl Sparse {
     }
 
     /// The matrix that `a` stands for, with its values conjugated in a copy if they are to be.
-    pub(super) fn resolve(&self, a: Operand) -> Result<Storage> {
+    pub(super) fn resolve(&self, a: Input) -> Result<Storage> {
         let (conjugate, a) = (a.conjugate, a.storage());
         if !conjugate || a.shape.nnz == 0 {
             return Ok(a);
@@ -128,11 +130,8 @@ impl Sparse {
             inner: self.identity(nnz)?,
             ..a.clone()
         };
-        let (one, zero) = (kind.real(1.0), kind.real(0.0));
-        let (x, values) = (
-            stream.filled(1, one.bits())?,
-            array(stream, nnz * kind.size())?,
-        );
+        let (one, zero) = (Value::real(kind, 1.0), Value::real(kind, 0.0));
+        let (x, values) = (stream.filled(1, one.0)?, array(stream, nnz * kind.size())?);
         let operation = rocsparse_operation_conjugate_transpose;
         let (from, to) = (x.as_raw().cast(), values.as_raw());
         let vectors = [read(&x), write(&values)];

@@ -1,17 +1,15 @@
 //! The rocSPARSE handle, and the one path by which calls reach it.
 
-use super::descriptor::{Descriptor, Matrices, describe};
-use super::status::call;
-use crate::hip::status::{check, take_last_error};
-use crate::hip::usage::Tracked;
-use crate::hip::{Access, capture};
-use crate::sys::hip::hipGetLastError;
-use crate::sys::rocsparse::*;
-use crate::util::lock;
+use super::descriptor::{Matrices, general};
+use super::status::Api;
+use crate::hip::{Access, order::gate::Unit};
+use crate::library::{
+    Handle, Object, Session, call, check_launches, exclude_captures, get, object,
+};
+use crate::sys::{hip::hipStream_t, rocsparse::*};
 use crate::{Buffer, Result, Stream};
 use rocmkit_sdk::Version;
-use std::sync::{Arc, Mutex};
-use std::{fmt, iter};
+use std::fmt;
 
 /// rocSPARSE on one stream. See the [module](super) for what all routines have in common.
 ///
@@ -22,17 +20,19 @@ use std::{fmt, iter};
 #[doc(alias = "rocsparse_handle")]
 #[doc(alias("rocsparse_destroy_handle", "rocsparse_get_status_name"))]
 #[doc(alias("rocsparse_create_mat_descr", "rocsparse_destroy_mat_descr"))]
-pub struct Sparse {
-    shared: Arc<Tracked<Shared>>,
-    stream: Stream,
+pub struct Sparse(pub(super) Session<Raw, Matrices>);
+
+pub(super) struct Raw {
+    /// It has scratch memory inside, which cannot be replaced.
+    handle: Object<_rocsparse_handle>,
+    general: Object<_rocsparse_mat_descr>,
 }
 
-struct Shared {
-    handle: Descriptor<_rocsparse_handle>,
-    general: Descriptor<_rocsparse_mat_descr>,
-    matrices: Matrices,
-    /// Held for each use of the handle, which is not safe for threads.
-    turn: Mutex<()>,
+impl Handle for Raw {
+    unsafe fn set_stream(&self, stream: hipStream_t) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { call!(rocsparse_set_stream(self.handle.as_raw(), stream)) }
+    }
 }
 
 impl Sparse {
@@ -40,58 +40,39 @@ impl Sparse {
     #[doc(alias = "rocsparse_create_handle", alias = "rocsparse_set_stream")]
     pub fn new(stream: &Stream) -> Result<Self> {
         const WHAT: &str = "creating a rocSPARSE handle";
-        stream.refuse_capture(WHAT)?;
-        let gpu = stream.device().gpu();
-        let _current = gpu.enter()?;
-        take_last_error();
-        // SAFETY: the functions are a pair, and take nothing else.
-        let handle = capture::exclude(WHAT, || unsafe {
-            describe!(rocsparse_create_handle(), rocsparse_destroy_handle)
-        })?;
-        launched("rocsparse_create_handle")?;
-        // SAFETY: the handle is alive, and we keep the stream for as long as we use the handle.
-        unsafe { set_stream(handle.as_raw(), stream.as_raw())? };
-        let shared = Shared {
-            handle: handle.waiting(),
-            matrices: Matrices::default(),
-            general: Descriptor::general()?,
-            turn: Mutex::new(()),
+        let create = || {
+            // SAFETY: the functions are a pair, and take nothing else.
+            let handle = unsafe { object!(rocsparse_create_handle(), rocsparse_destroy_handle)? };
+            let (handle, general) = (handle.waiting(stream.device()), general()?);
+            check_launches("rocsparse_create_handle").map(|()| Raw { handle, general })
         };
-        Ok(Self {
-            shared: Tracked::new(gpu, shared),
-            stream: stream.clone(),
-        })
+        exclude_captures(stream, WHAT, || Session::new(stream, WHAT, create)).map(Self)
     }
 
     /// The stream that the work goes to.
     pub fn stream(&self) -> &Stream {
-        &self.stream
+        self.0.stream()
     }
 
     /// The `rocsparse_handle`. While you use it, no other thread may use `self`. Leave its stream
     /// and its pointer mode as you found them.
     pub fn as_raw(&self) -> rocsparse_handle {
-        self.shared.handle.as_raw()
+        self.0.handle().handle.as_raw()
     }
 
     /// The version of the library, which it tells only to a handle. Wraps `rocsparse_get_version`.
     #[doc(alias = "rocsparse_get_version")]
     pub fn version(&self) -> Result<Version> {
-        let _turn = lock(&self.shared.turn);
-        let mut number = 0;
-        // SAFETY: the lock is held, and `number` is a valid place for the result.
-        unsafe { call!(rocsparse_get_version(self.as_raw(), &mut number))? };
+        let _locked = self.0.lock([])?;
+        // SAFETY: the handle is locked, and the result goes to a valid place.
+        let number = get(|to| unsafe { call!(rocsparse_get_version(self.as_raw(), to)) })?;
         let [major, minor, patch] = [number / 100_000, number / 100 % 1000, number % 100];
         Ok(Version::new(major as u32, minor as u32, patch as u32))
     }
 
     /// Describes any matrix of ours: general, sorted, and counted from 0.
     pub(super) fn general(&self) -> rocsparse_mat_descr {
-        self.shared.general.as_raw()
-    }
-
-    pub(super) fn matrices(&self) -> &Matrices {
-        &self.shared.matrices
+        self.0.handle().general.as_raw()
     }
 
     /// Gives `work` the handle, with its work ordered and captured as `accesses` declare.
@@ -100,25 +81,18 @@ impl Sparse {
         accesses: &[&[Access<'_>]],
         work: &mut dyn FnMut(rocsparse_handle) -> Result<()>,
     ) -> Result<()> {
-        let _turn = lock(&self.shared.turn);
-        let (handle, own) = (self.as_raw(), self.stream.as_raw());
         let accesses = accesses.iter().copied().flatten().copied();
-        let accesses = accesses.chain(iter::once(self.shared.exclusive()));
-        self.stream.submit_all(accesses, |raw| {
-            let mut checked = || {
-                take_last_error();
-                work(handle).and_then(|()| launched("a launch of rocSPARSE"))
-            };
-            if raw == own {
-                return checked();
-            }
-            // SAFETY: the lock is held, and the handle gets its own stream back before the
-            // capture's is destroyed.
-            unsafe {
-                let outcome = set_stream(handle, raw).and_then(|()| checked());
-                set_stream(handle, own).and(outcome)
-            }
+        self.0.lock(accesses.clone())?.submit(accesses, |raw, _| {
+            work(raw.handle.as_raw())?;
+            // rocSPARSE reports success without asking whether its kernels were launched. Indices
+            // that a kernel never wrote must not become a matrix.
+            check_launches("a launch of rocSPARSE")
         })
+    }
+
+    /// Keeps graphs off the caller's memory, for a routine that reaches it in more than one step.
+    pub(super) fn unit(&self, accesses: &[Access<'_>]) -> Result<Option<Unit>> {
+        self.stream().unit(accesses.iter().copied())
     }
 
     /// A work buffer of the size that `query` writes, which must enqueue nothing.
@@ -129,29 +103,12 @@ impl Sparse {
         let mut bytes = 0;
         self.run(&[], &mut |handle| query(handle, &mut bytes))?;
         // rocSPARSE refuses a null buffer even where it needs none.
-        self.stream.alloc(bytes.max(1))
+        self.stream().alloc(bytes.max(1))
     }
-}
-
-/// # Safety
-/// No other thread uses the handle, and the stream lives for as long as the handle has it.
-unsafe fn set_stream(handle: rocsparse_handle, stream: crate::sys::hip::hipStream_t) -> Result<()> {
-    // SAFETY: the caller's promise.
-    unsafe { call!(rocsparse_set_stream(handle, stream))? };
-    // The rocBLAS handle inside has queried the stream, and a busy one leaves "not ready" behind.
-    take_last_error();
-    Ok(())
-}
-
-/// rocSPARSE reports success without asking whether its kernels were launched. Indices that a
-/// kernel never wrote must not become a matrix.
-fn launched(what: &'static str) -> Result<()> {
-    // SAFETY: the function takes no arguments and has no precondition.
-    check(what, unsafe { hipGetLastError() })
 }
 
 impl fmt::Debug for Sparse {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Sparse({:p} on {:?})", self.as_raw(), self.stream)
+        write!(f, "Sparse({:p} on {:?})", self.as_raw(), self.stream())
     }
 }

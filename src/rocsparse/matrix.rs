@@ -2,8 +2,9 @@
 
 use super::Float;
 use super::indices::Indices;
-use super::number::Kind;
-use super::storage::{Format, Storage, upload};
+use super::storage::{Format, Storage, read, upload};
+use crate::hip::Access;
+use crate::library::Kind;
 use crate::{Device, Result, Slice, SliceMut, Stream};
 use std::any::type_name;
 use std::fmt;
@@ -13,16 +14,21 @@ use std::sync::Arc;
 /// A sparse matrix that a routine reads: a `&Csr`, `&Csc` or `&Coo`, or the transpose
 /// [`t`](Csr::t) or conjugate transpose [`h`](Csr::h) of one. It borrows, and copies nothing.
 #[derive(Clone, Copy)]
-pub struct SparseIn<'a, T>(pub(super) Operand<'a>, PhantomData<fn() -> T>);
+pub struct SparseIn<'a, T>(pub(super) Input<'a>, PhantomData<fn() -> T>);
 
 #[derive(Clone, Copy)]
-pub(super) struct Operand<'a> {
+pub(super) struct Input<'a> {
     storage: &'a Storage,
     transpose: bool,
     pub conjugate: bool,
 }
 
-impl Operand<'_> {
+impl<'a> Input<'a> {
+    /// The use of its values, which are all that a graph can write.
+    pub fn access(self) -> Access<'a> {
+        read(&self.storage.values)
+    }
+
     /// The matrix, transposed if it is to be, and not yet conjugated.
     pub fn storage(self) -> Storage {
         let mut storage = self.storage.clone();
@@ -177,7 +183,7 @@ macro_rules! formats {
 
         impl<'a, T: Float> From<&'a $name<T>> for SparseIn<'a, T> {
             fn from(matrix: &'a $name<T>) -> Self {
-                let operand = Operand { storage: &matrix.0, transpose: false, conjugate: false };
+                let operand = Input { storage: &matrix.0, transpose: false, conjugate: false };
                 Self(operand, PhantomData)
             }
         }

@@ -1,12 +1,13 @@
 //! A sparse matrix times a dense vector or matrix.
 
-use super::dense::{Dense, dense};
-use super::matrix::Operand;
-use super::number::Value;
-use super::status::{call, typed};
+use super::dense::{access, dense, describe};
+use super::matrix::Input;
+use super::number::{datatype, typed};
+use super::status::Api;
 use super::storage::{Storage, write};
 use super::{Float, Sparse, SparseIn};
 use crate::error::ensure;
+use crate::library::{call, operand::Operand, scalar::Value};
 use crate::sys::rocsparse::*;
 use crate::{Matrix, MatrixMut, Result, Vector, VectorMut};
 use std::ptr;
@@ -27,7 +28,11 @@ impl Sparse {
         beta: T,
         y: impl Into<VectorMut<'a, T>>,
     ) -> Result<()> {
-        let (a, x, y) = (a.into().0, dense!(x.into())?, dense!(y.into())?);
+        let (a, x, y) = (
+            a.into().0,
+            dense!(vector, x.into())?,
+            dense!(vector, y.into())?,
+        );
         let (shape, lens) = (a.storage().shape, (y.dims().0, x.dims().0));
         ensure!(
             shape.dims() == lens,
@@ -55,42 +60,51 @@ impl Sparse {
         beta: T,
         c: impl Into<MatrixMut<'a, T>>,
     ) -> Result<()> {
-        let (a, b, c) = (a.into().0, dense!(b.into())?, dense!(c.into())?);
+        let (a, b, c) = (
+            a.into().0,
+            dense!(matrix, b.into())?,
+            dense!(matrix, c.into())?,
+        );
         let shape = a.storage().shape;
         ensure!(
             shape.dims() == (c.dims().0, b.dims().0) && b.dims().1 == c.dims().1,
-            "spmm needs `a` of m x k, `b` of k x n and `c` of m x n, and was given {shape}, {} and {}",
-            b.layout,
-            c.layout
+            "spmm needs `a` of m x k, `b` of k x n and `c` of m x n, \
+             and was given {shape}, `b`, which {b}, and `c`, which {c}"
         );
         self.multiply(Value::of(alpha), a, b, Value::of(beta), c)
     }
 
     /// The shapes agree.
-    fn multiply(&self, alpha: Value, a: Operand, b: Dense, beta: Value, c: Dense) -> Result<()> {
-        if c.is_empty() {
+    fn multiply(&self, alpha: Value, a: Input, b: Operand, beta: Value, c: Operand) -> Result<()> {
+        if c.shape.is_empty() {
             return Ok(());
         }
+        let views = [access(&b), access(&c)];
+        let _unit = self.unit(&[a.access(), views[0], views[1]])?;
         let stored = a.storage();
         let (a, operation) = match (stored.shape.transposed, a.conjugate) {
             (true, true) => (stored, rocsparse_operation_conjugate_transpose),
             (true, false) => (stored, rocsparse_operation_transpose),
             (false, _) => (self.resolve(a)?, rocsparse_operation_none),
         };
-        let is_packed = |view: Dense| !view.is_row_major() || view.layout.stride() == 1;
-        if c.dims().1 == 1 && is_packed(b) && is_packed(c) {
+        let is_packed = |view: &Operand| !view.row_major() || view.is_contiguous();
+        if c.dims().1 == 1 && is_packed(&b) && is_packed(&c) {
             // SAFETY: `a` is valid, and the vectors are contiguous and match its sides.
-            return self.run(&[&a.reads(), &[b.access, c.access]], &mut |handle| unsafe {
-                self.multiply_vector(handle, operation, alpha, &a, b.start, beta, c.start)
+            return self.run(&[&a.reads(), &views], &mut |handle| unsafe {
+                self.multiply_vector(
+                    handle,
+                    operation,
+                    alpha,
+                    &a,
+                    b.address(0),
+                    beta,
+                    c.address(0),
+                )
             });
         }
         a.shape.fit_waves("spmm")?;
         let a = self.with_outer(a, true)?;
-        let described = (
-            self.matrices().like(&a)?,
-            b.describe(a.kind)?,
-            c.describe(a.kind)?,
-        );
+        let described = (self.describe_like(&a)?, describe(&b)?, describe(&c)?);
         // SAFETY: `a` is valid, the views match its sides, and `work` has the size asked for. The
         // scalars are read before the function returns, and `run` lets one thread at the descriptor.
         #[rustfmt::skip]
@@ -100,7 +114,7 @@ impl Sparse {
             ))?;
             call!(rocsparse_spmm(
                 handle, operation, rocsparse_operation_none, alpha.as_ptr(), described.0.as_raw(),
-                described.1.as_raw(), beta.as_ptr(), described.2.as_raw(), a.kind.datatype(),
+                described.1.as_raw(), beta.as_ptr(), described.2.as_raw(), datatype(a.kind),
                 rocsparse_spmm_alg_default, stage, size, work
             ))
         };
@@ -113,13 +127,10 @@ impl Sparse {
             )
         })?;
         let (start, mut size) = (work.as_raw().cast(), work.len());
-        self.run(
-            &[&a.reads(), &[b.access, c.access, write(&work)]],
-            &mut |handle| {
-                stage(handle, rocsparse_spmm_stage_preprocess, &mut size, start)?;
-                stage(handle, rocsparse_spmm_stage_compute, &mut size, start)
-            },
-        )
+        self.run(&[&a.reads(), &views, &[write(&work)]], &mut |handle| {
+            stage(handle, rocsparse_spmm_stage_preprocess, &mut size, start)?;
+            stage(handle, rocsparse_spmm_stage_compute, &mut size, start)
+        })
     }
 
     /// # Safety

@@ -1,10 +1,11 @@
 //! Making matrices from entries in any order.
 
 use super::indices::Indices;
-use super::number::Kind;
-use super::status::{call, typed};
+use super::number::typed;
+use super::status::Api;
 use super::storage::{Format, Storage, array, read, upload, write};
 use super::{Coo, Csc, Csr, Float, Sparse};
+use crate::library::{Kind, call};
 use crate::sys::rocsparse::*;
 use crate::{Buffer, Result};
 use std::sync::Arc;

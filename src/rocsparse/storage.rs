@@ -1,8 +1,8 @@
 //! The arrays of a sparse matrix, whatever its format and element type.
 
-use super::number::Kind;
 use crate::error::ensure;
 use crate::hip::Access;
+use crate::library::Kind;
 use crate::{Buffer, Pod, Result, Stream};
 use std::fmt;
 use std::sync::Arc;

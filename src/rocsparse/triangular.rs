@@ -1,21 +1,22 @@
 //! Solving with a sparse triangular matrix.
 
-use super::dense::{Dense, dense};
-use super::descriptor::Descriptor;
-use super::matrix::Operand;
-use super::status::{call, check, typed};
+use super::dense::{access, dense};
+use super::descriptor::general;
+use super::matrix::Input;
+use super::number::typed;
+use super::status::Api;
 use super::storage::{Format, Storage, write};
 use super::{Diagonal, Float, Sparse, SparseIn, Triangle};
 use crate::error::ensure;
-use crate::hip::usage::Tracked;
-use crate::hip::{GrowableBuffer, UnifiedBuffer, VectorLayout};
+use crate::hip::{GrowableBuffer, UnifiedBuffer};
+use crate::library::operand::{Operand, Shape};
+use crate::library::{Object, Status, Tracked, call, scalar::Value};
 use crate::sys::rocsparse::*;
 use crate::util::{end_example, example};
 use crate::{Buffer, Error, ErrorKind, MatrixMut, Result, SliceMut, VectorMut};
 use std::any::type_name;
 use std::fmt;
 use std::marker::PhantomData;
-use std::sync::Arc;
 
 /// One triangle of a sparse matrix, analysed once for many solves. It has its own copy of the
 /// values, and works on the stream of the [`Sparse`] that made it.
@@ -32,15 +33,15 @@ use std::sync::Arc;
 pub struct Triangular<T>(Analysed, PhantomData<fn() -> T>);
 
 struct Analysed {
-    analysis: Arc<Tracked<Analysis>>,
+    analysis: Tracked<Analysis>,
     matrix: Storage,
     sparse: Sparse,
 }
 
 /// `info` owns device memory, and points to `descr`.
 struct Analysis {
-    info: Descriptor<_rocsparse_mat_info>,
-    descr: Descriptor<_rocsparse_mat_descr>,
+    info: Object<_rocsparse_mat_info>,
+    descr: Object<_rocsparse_mat_descr>,
 }
 
 const PLAIN: rocsparse_operation = rocsparse_operation_none;
@@ -83,9 +84,15 @@ impl<T: Float> Triangular<T> {
     #[doc(alias("rocsparse_ccsrsm_solve", "rocsparse_zcsrsm_solve", "rocsparse_spsv"))]
     pub fn solve<'a>(&self, b: impl Into<ColumnsOut<'a, T>>) -> Result<()> {
         self.0.solve(match b.into().0 {
-            Columns::One(vector) => dense!(vector)?,
-            Columns::Many(matrix) => dense!(matrix)?,
+            Columns::One(vector) => dense!(vector, vector)?,
+            Columns::Many(matrix) => dense!(matrix, matrix)?,
         })
+    }
+
+    /// The `rocsparse_mat_info` that holds the analysis. While you use it, no other thread may use
+    /// `self`.
+    pub fn as_raw(&self) -> rocsparse_mat_info {
+        self.0.analysis.info.as_raw()
     }
 }
 
@@ -125,14 +132,14 @@ impl<T: Float> fmt::Debug for Triangular<T> {
 }
 
 impl Analysed {
-    fn new(sparse: &Sparse, triangle: Triangle, diagonal: Diagonal, a: Operand) -> Result<Self> {
+    fn new(sparse: &Sparse, triangle: Triangle, diagonal: Diagonal, a: Input) -> Result<Self> {
         let shape = a.storage().shape;
         ensure!(
             shape.lines == shape.line_len,
             "a triangular matrix is square, and this is {shape}"
         );
         shape.fit_waves("a triangular solve")?;
-        let (info, descr) = (Descriptor::info()?, Descriptor::general()?);
+        let (info, descr) = (sparse.info()?, general()?);
         let fill = match triangle {
             Triangle::Lower => rocsparse_fill_mode_lower,
             Triangle::Upper => rocsparse_fill_mode_upper,
@@ -147,7 +154,7 @@ impl Analysed {
             call!(rocsparse_set_mat_diag_type(descr.as_raw(), unit))?;
         }
         let analysed = Self {
-            analysis: Tracked::new(sparse.stream().device().gpu(), Analysis { info, descr }),
+            analysis: Tracked::new(sparse.stream().device(), Analysis { info, descr }),
             matrix: sparse.copy_as(Format::Csr, a)?,
             sparse: sparse.clone(),
         };
@@ -167,7 +174,7 @@ impl Analysed {
     /// The work buffer for `columns` right-hand sides at `b`.
     #[rustfmt::skip]
     fn scratch(&self, order: rocsparse_operation, columns: i32, b: *mut u8, stride: i32) -> Result<Buffer<u8>> {
-        let (a, (descr, info), one) = (&self.matrix, self.raw(), self.matrix.kind.real(1.0));
+        let (a, (descr, info), one) = (&self.matrix, self.raw(), Value::real(self.matrix.kind, 1.0));
         // SAFETY: the function reads only the sizes.
         self.sparse.scratch(&mut |handle, size| unsafe {
             typed!(a.kind, [
@@ -184,7 +191,7 @@ impl Analysed {
     /// for. The second reuses the first.
     #[rustfmt::skip]
     fn analyse(&self) -> Result<()> {
-        let (a, (descr, info), one) = (&self.matrix, self.raw(), self.matrix.kind.real(1.0));
+        let (a, (descr, info), one) = (&self.matrix, self.raw(), Value::real(self.matrix.kind, 1.0));
         // An analysis wants a pointer to right-hand sides, and does not follow it.
         let (b, reuse) = (a.values::<u8>(), rocsparse_analysis_policy_reuse);
         for columns in [1, 2] {
@@ -208,12 +215,9 @@ impl Analysed {
     /// reports success, so one is tried here while the caller can still be told.
     fn check_diagonal(&self) -> Result<()> {
         let (a, (_, info)) = (&self.matrix, self.raw());
-        let x = self
-            .sparse
-            .stream()
-            .zeros::<u8>(a.shape.lines * a.kind.size())?;
-        let layout = VectorLayout::new(a.shape.lines);
-        self.solve(Dense::new(x.as_raw(), write(&x), layout)?)?;
+        let (n, stream) = (a.shape.lines, self.sparse.stream());
+        let x = stream.zeros::<u8>(n * a.kind.size())?;
+        self.solve(Operand::owning(x, a.kind, Shape::dense(n, 1, false), 1))?;
         let mut row = -1;
         self.sparse
             .run(&[&[self.analysis.exclusive()]], &mut |handle| {
@@ -225,14 +229,14 @@ impl Analysed {
                             "the triangular matrix has a zero on its diagonal in row {row}"
                         ),
                     )),
-                    status => check("rocsparse_csrsm_zero_pivot", Ok(status)),
+                    status => Api::check("rocsparse_csrsm_zero_pivot", status),
                 }
             })
     }
 
     #[rustfmt::skip]
-    fn solve(&self, b: Dense) -> Result<()> {
-        let (a, (descr, info), one) = (&self.matrix, self.raw(), self.matrix.kind.real(1.0));
+    fn solve(&self, b: Operand) -> Result<()> {
+        let (a, (descr, info), one) = (&self.matrix, self.raw(), Value::real(self.matrix.kind, 1.0));
         let (rows, columns) = b.dims();
         ensure!(
             rows == a.shape.lines,
@@ -240,20 +244,20 @@ impl Analysed {
             a.shape,
             a.shape.lines
         );
-        if b.is_empty() {
+        if b.shape.is_empty() {
             return Ok(());
         }
-        let order = if b.is_row_major() { rocsparse_operation_transpose } else { PLAIN };
-        let (columns, stride) = (columns as i32, b.layout.stride() as i32);
-        let work = self.scratch(order, columns, b.start, stride)?;
-        let accesses = [self.analysis.exclusive(), b.access, write(&work)];
+        let order = if b.row_major() { rocsparse_operation_transpose } else { PLAIN };
+        let (columns, stride) = (columns as i32, b.shape.ld as i32);
+        let work = self.scratch(order, columns, b.address(0), stride)?;
+        let accesses = [self.analysis.exclusive(), access(&b), write(&work)];
         // SAFETY: `info` is the analysis of `a`, `b` has its rows, and `work` the size asked for.
         self.sparse.run(&[&a.reads(), &accesses], &mut |handle| unsafe {
             typed!(a.kind, [
                 rocsparse_scsrsm_solve, rocsparse_dcsrsm_solve, rocsparse_ccsrsm_solve, rocsparse_zcsrsm_solve
             ](
                 handle, PLAIN, order, a.m(), columns, a.nnz(), one.as_ptr(), descr, a.values(),
-                a.outer(), a.inner(), b.start.cast(), stride, info, POLICY, work.as_raw().cast()
+                a.outer(), a.inner(), b.address(0).cast(), stride, info, POLICY, work.as_raw().cast()
             ))
         })
     }

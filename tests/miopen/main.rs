@@ -7,6 +7,10 @@
 
 #[path = "../support/miopen.rs"]
 mod environment;
+#[path = "../support/handles.rs"]
+mod handles;
+#[path = "../support/interrupt.rs"]
+mod interrupt;
 #[path = "../support/partial.rs"]
 mod partial;
 #[path = "../support/property.rs"]
@@ -38,4 +42,5 @@ mod normalisation;
 mod pooling;
 mod rig;
 mod rnn;
+mod simulated_threads;
 mod sizes;

@@ -2,6 +2,10 @@
 
 #![cfg(all(feature = "rocrand", not(windows)))]
 
+#[path = "../support/handles.rs"]
+mod handles;
+#[path = "../support/interrupt.rs"]
+mod interrupt;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -23,6 +27,7 @@ mod graphs;
 mod mt19937;
 mod refusals;
 mod sequences;
+mod simulated_threads;
 
 use rocmkit::rocrand::{Engine, Generator, HostGenerator, Options, Sobol};
 use rocmkit::{Buffer, Pod, Result};

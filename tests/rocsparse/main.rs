@@ -2,6 +2,10 @@
 
 #![cfg(all(feature = "rocsparse", not(windows)))]
 
+#[path = "../support/handles.rs"]
+mod handles;
+#[path = "../support/interrupt.rs"]
+mod interrupt;
 #[path = "../support/partial.rs"]
 mod partial;
 #[path = "../support/property.rs"]
@@ -42,6 +46,7 @@ mod indices;
 mod lifetime;
 mod products;
 mod simulated;
+mod simulated_threads;
 mod sizes;
 mod solves;
 

@@ -3,13 +3,11 @@
 use super::Convolution;
 use super::problem::{Call, Pass, Problem, call_for, explain};
 use crate::Result;
+use crate::library::{Kind, call, operand::Span};
 use crate::miopen::descriptor::{ONE, ZERO};
-use crate::miopen::element::Kind;
-use crate::miopen::status::{call, unsupported};
-use crate::miopen::tensor::Memory;
+use crate::miopen::status::{Api, unsupported};
 use crate::miopen::{Element, Miopen, Shape, Tensor, TensorMut};
 use crate::sys::miopen::*;
-use crate::util::lock;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -93,13 +91,15 @@ fn arrange<T>(pass: Pass, all: [T; 3]) -> [T; 3] {
 fn run(miopen: &Miopen, convolution: &Convolution, call: Call<'_>) -> Result<()> {
     let Call(pass, tensors @ [x, w, y]) = call;
     let key = (convolution.clone(), [x.shape, w.shape], x.kind, pass);
-    let known = lock(miopen.choices()).get(&key).cloned();
+    // A search writes the output too, before the convolution does.
+    let _unit = miopen.stream().unit(tensors.map(|it| it.access))?;
+    let known = miopen.0.lock([])?.choices.get(&key).cloned();
     let choice = match known {
         Some(choice) => choice,
         None => {
             let problem = Problem::new(convolution, x.kind, x.shape, w.shape)?;
             let choice = Arc::new(find(miopen, problem, &call)?);
-            lock(miopen.choices()).insert(key, choice.clone());
+            miopen.0.lock([])?.choices.insert(key, choice.clone());
             choice
         }
     };
@@ -110,14 +110,14 @@ fn run(miopen: &Miopen, convolution: &Convolution, call: Call<'_>) -> Result<()>
     } = &*choice;
     problem.check(&tensors)?;
     let mut workspace = miopen.stream().alloc::<u8>(*workspace)?;
-    let work = Memory::write(&mut workspace);
+    let work = Span::write(&mut workspace);
     let [a, b, c] = arrange(pass, tensors.map(|it| it.start));
-    let [of_a, of_b, of_c] = arrange(pass, problem.tensors.each_ref().map(|it| it.raw()));
+    let [of_a, of_b, of_c] = arrange(pass, problem.tensors.each_ref().map(|it| it.as_raw()));
     // SAFETY: the tensors are as described, the workspace is as asked for, and all are declared.
     miopen.run(
         &[x.access, w.access, y.access, work.access],
         &mut |handle| unsafe {
-            let (settings, algorithm) = (problem.convolution.raw(), *algorithm);
+            let (settings, algorithm) = (problem.convolution.as_raw(), *algorithm);
             call_for!(
                 pass,
                 [
@@ -140,9 +140,9 @@ fn find(miopen: &Miopen, problem: Problem, call: &Call<'_>) -> Result<Choice> {
     let mut workspace = miopen
         .stream()
         .alloc::<u8>(problem.search_workspace(miopen, pass)?)?;
-    let work = Memory::write(&mut workspace);
+    let work = Span::write(&mut workspace);
     let [a, b, c] = arrange(pass, tensors.map(|it| it.start));
-    let [of_a, of_b, of_c] = arrange(pass, problem.tensors.each_ref().map(|it| it.raw()));
+    let [of_a, of_b, of_c] = arrange(pass, problem.tensors.each_ref().map(|it| it.as_raw()));
     let (mut count, mut best) = (0, miopenConvAlgoPerf_t::default());
     let accesses = [x.access, w.access, y.access, work.access];
     miopen
@@ -151,7 +151,7 @@ fn find(miopen: &Miopen, problem: Problem, call: &Call<'_>) -> Result<Choice> {
             &accesses,
             // SAFETY: the memory is as described or stated, and is declared. There is room for one result.
             &mut |handle| unsafe {
-                let (settings, count, best) = (problem.convolution.raw(), &mut count, &mut best);
+                let (settings, count, best) = (problem.convolution.as_raw(), &mut count, &mut best);
                 call_for!(
                     pass,
                     [

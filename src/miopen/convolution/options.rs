@@ -2,10 +2,11 @@
 
 use crate::Result;
 use crate::error::ensure;
+use crate::library::call;
 use crate::miopen::Shape;
 use crate::miopen::descriptor::{ConvolutionDescriptor, ints};
 use crate::miopen::shape::{MAX_LEN, per_axis};
-use crate::miopen::status::call;
+use crate::miopen::status::Api;
 use crate::sys::miopen::*;
 
 /// How a filter moves over images or volumes. As in every framework, it is not mirrored.
@@ -184,8 +185,8 @@ impl Convolution {
         } else {
             miopenConvolution
         };
-        let made = ConvolutionDescriptor::create()?;
-        let (raw, axes) = (made.raw(), axes as _);
+        let made = ConvolutionDescriptor::blank()?;
+        let (raw, axes) = (made.as_raw(), axes as _);
         // SAFETY: the descriptor is alive, and every array has an entry for each axis.
         unsafe {
             call!(miopenInitConvolutionNdDescriptor(

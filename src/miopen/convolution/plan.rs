@@ -4,17 +4,14 @@ use super::problem::{Call, Pass, Problem, call_for, explain};
 use super::search::TENSORS;
 use super::{Algorithm, Convolution, Search, Solution};
 use crate::error::ensure;
-use crate::miopen::descriptor::RawSolution;
-use crate::miopen::element::Kind;
+use crate::library::{call, object, operand::Span};
 use crate::miopen::handle::milliseconds;
-use crate::miopen::status::{call, unsupported};
-use crate::miopen::tensor::Memory;
+use crate::miopen::status::{Api, unsupported};
 use crate::miopen::{Element, Miopen, Shape, Tensor, TensorMut};
 use crate::sys::miopen::*;
-use crate::util::{Handle, lock};
 use crate::{Error, Result};
 use std::marker::PhantomData;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, OnceLock};
 use std::{fmt, ptr};
 
 /// A convolution of fixed shapes, with a [`Solution`] for each pass.
@@ -29,16 +26,16 @@ pub struct ConvolutionPlan<T> {
 struct Core {
     miopen: Miopen,
     problem: Arc<Problem>,
-    selected: Mutex<[Option<Solution>; 3]>,
+    selected: [OnceLock<Solution>; 3],
 }
 
 impl<T: Element> ConvolutionPlan<T> {
     /// Plans `convolution` for an input of shape `x` and weights of shape `w`.
     pub fn new(miopen: &Miopen, convolution: &Convolution, x: Shape, w: Shape) -> Result<Self> {
         let core = Core {
-            problem: Arc::new(Problem::new(convolution, Kind::of::<T>(), x, w)?),
+            problem: Arc::new(Problem::new(convolution, T::TYPE, x, w)?),
             miopen: miopen.clone(),
-            selected: Mutex::default(),
+            selected: Default::default(),
         };
         let element = PhantomData;
         Ok(Self { core, element })
@@ -89,7 +86,7 @@ impl<T: Element> ConvolutionPlan<T> {
 
     /// The solution that a pass uses, compiled.
     pub fn selected(&self, pass: Pass) -> Result<Solution> {
-        self.core.selected(pass)
+        self.core.selected(pass).cloned()
     }
 
     /// Selects a solution that was saved. Wraps `miopenLoadSolution`.
@@ -103,15 +100,19 @@ impl<T: Element> ConvolutionPlan<T> {
             miopen, problem, ..
         } = &self.core;
         // SAFETY: the caller's promise, and the bytes are as many as stated.
-        let raw = miopen.ask(|_, raw| unsafe {
-            call!(miopenLoadSolution(raw, bytes.as_ptr().cast(), bytes.len()))
+        let loaded = miopen.with_handle(|_| unsafe {
+            object!(
+                miopenLoadSolution(bytes.as_ptr().cast(), bytes.len()),
+                miopenDestroySolution
+            )
         })?;
-        (self.core).select(&Solution::adopt(
-            miopen,
-            problem,
-            pass,
-            RawSolution(Handle(raw)),
-        )?)
+        let solution = Solution::adopt(miopen, problem, pass, loaded)?;
+        self.core.select(&solution)
+    }
+
+    /// The `miopenConvolutionDescriptor_t`. While you use it, no other thread may use `self`.
+    pub fn as_raw(&self) -> miopenConvolutionDescriptor_t {
+        self.core.problem.convolution.as_raw()
     }
 
     /// Convolves `x` with `w`. Wraps `miopenConvolutionForwardImmediate`, or `miopenRunSolution`.
@@ -176,7 +177,7 @@ impl Core {
         Ok(listed.into_iter().map(describe).collect())
     }
 
-    fn search(&self, pass: Pass, search: &Search) -> Result<Vec<Solution>> {
+    fn search(&mut self, pass: Pass, search: &Search) -> Result<Vec<Solution>> {
         let found = search.run(&self.miopen, &self.problem, pass)?.into_iter();
         let found = found.map(|raw| Solution::adopt(&self.miopen, &self.problem, pass, raw));
         let mut found = found.collect::<Result<Vec<_>>>()?;
@@ -186,7 +187,13 @@ impl Core {
         Ok(found)
     }
 
-    fn select(&self, solution: &Solution) -> Result<()> {
+    fn select(&mut self, solution: &Solution) -> Result<()> {
+        self.compile(solution)?;
+        self.selected[solution.pass as usize] = solution.clone().into();
+        Ok(())
+    }
+
+    fn compile(&self, solution: &Solution) -> Result<()> {
         ensure!(
             Arc::ptr_eq(&solution.problem, &self.problem),
             "the solution is of another plan"
@@ -208,18 +215,17 @@ impl Core {
                 })
                 .map_err(explain)?;
         }
-        lock(&self.selected)[pass as usize] = Some(solution.clone());
         Ok(())
     }
 
-    fn selected(&self, pass: Pass) -> Result<Solution> {
-        if let Some(solution) = &lock(&self.selected)[pass as usize] {
-            return Ok(solution.clone());
+    fn selected(&self, pass: Pass) -> Result<&Solution> {
+        if let Some(solution) = self.selected[pass as usize].get() {
+            return Ok(solution);
         }
         let best = self.list(pass)?.into_iter().next();
         let best = best.ok_or_else(|| self.no_solution(pass))?;
-        self.select(&best)?;
-        Ok(best)
+        self.compile(&best)?;
+        Ok(self.selected[pass as usize].get_or_init(|| best))
     }
 
     fn no_solution(&self, pass: Pass) -> Error {
@@ -233,11 +239,11 @@ impl Core {
         self.problem.check(&tensors)?;
         let solution = self.selected(pass)?;
         let mut workspace = self.miopen.stream().alloc::<u8>(solution.workspace)?;
-        let Memory {
+        let Span {
             start: work,
             len: bytes,
             access,
-        } = Memory::write(&mut workspace);
+        } = Span::write(&mut workspace);
         let [x, w, y] = tensors.map(|it| it.access);
         if let Some(found) = &solution.found {
             let arguments = [0, 1, 2].map(|index| miopenTensorArgument_t {
@@ -252,7 +258,7 @@ impl Core {
                 .run(&[x, w, y, access, found.shared()], &mut |handle| unsafe {
                     call!(miopenRunSolution(
                         handle,
-                        found.raw(),
+                        found.as_raw(),
                         3,
                         arguments.as_ptr(),
                         work,

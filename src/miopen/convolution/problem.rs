@@ -1,9 +1,9 @@
 //! A convolution with its three shapes, and the three passes over them.
 
 use super::Convolution;
+use crate::library::{Kind, call};
 use crate::miopen::descriptor::{ConvolutionDescriptor, TensorDescriptor, confirm_output};
-use crate::miopen::element::Kind;
-use crate::miopen::status::call;
+use crate::miopen::status::Api;
 use crate::miopen::tensor::Operand;
 use crate::miopen::{Element, Miopen, Shape, Tensor, TensorMut};
 use crate::sys::miopen::*;
@@ -90,9 +90,9 @@ impl Problem {
         // SAFETY: the descriptors are alive, and the output has as many axes as the input.
         unsafe {
             call!(miopenGetConvolutionNdForwardOutputDim(
-                problem.convolution.raw(),
-                problem.tensors[0].raw(),
-                problem.tensors[1].raw(),
+                problem.convolution.as_raw(),
+                problem.tensors[0].as_raw(),
+                problem.tensors[1].as_raw(),
                 &mut rank,
                 dims.as_mut_ptr()
             ))?
@@ -110,8 +110,8 @@ impl Problem {
         &self,
         pass: Pass,
     ) -> (miopenConvolutionDescriptor_t, [miopenTensorDescriptor_t; 3]) {
-        let tensors = self.tensors.each_ref().map(|tensor| tensor.raw());
-        (self.convolution.raw(), pass.arrange(tensors))
+        let tensors = self.tensors.each_ref().map(|tensor| tensor.as_raw());
+        (self.convolution.as_raw(), pass.arrange(tensors))
     }
 
     /// The solutions that MIOpen knows or guesses at, best first.

@@ -2,12 +2,11 @@
 
 use super::problem::{Pass, Problem, explain};
 use crate::Result;
+use crate::library::{Object, call, object, operand::Span};
 use crate::miopen::Miopen;
-use crate::miopen::descriptor::{FindOptions, RawProblem, RawSolution, get};
-use crate::miopen::status::call;
-use crate::miopen::tensor::Memory;
+use crate::miopen::descriptor::FindOptions;
+use crate::miopen::status::Api;
 use crate::sys::miopen::*;
-use crate::util::Handle;
 use std::ptr;
 
 /// What MIOpen calls the input, the weights and the output.
@@ -73,20 +72,20 @@ impl Search {
     }
 
     fn describe(&self) -> Result<FindOptions> {
-        let made = FindOptions::create()?;
+        let made = FindOptions::blank()?;
         let order = match self.by_workspace {
             true => miopenFindResultsOrderByWorkspaceSize,
             false => miopenFindResultsOrderByTime,
         };
         // SAFETY: the options are alive.
         unsafe {
-            call!(miopenSetFindOptionTuning(made.raw(), self.tunes.into()))?;
-            call!(miopenSetFindOptionResultsOrder(made.raw(), order))?;
+            call!(miopenSetFindOptionTuning(made.as_raw(), self.tunes.into()))?;
+            call!(miopenSetFindOptionResultsOrder(made.as_raw(), order))?;
             if let Some(limit) = self.workspace_limit {
-                call!(miopenSetFindOptionWorkspaceLimit(made.raw(), limit))?;
+                call!(miopenSetFindOptionWorkspaceLimit(made.as_raw(), limit))?;
             }
             if self.keeps_kernels {
-                call!(miopenSetFindOptionAttachBinaries(made.raw(), 1))?;
+                call!(miopenSetFindOptionAttachBinaries(made.as_raw(), 1))?;
             }
         }
         Ok(made)
@@ -98,15 +97,17 @@ impl Search {
         miopen: &Miopen,
         problem: &Problem,
         pass: Pass,
-    ) -> Result<Vec<RawSolution>> {
+    ) -> Result<Vec<Object<miopenSolution>>> {
         const MOST: usize = 64;
         let (stream, options) = (miopen.stream(), self.describe()?);
         let wanted = problem.search_workspace(miopen, pass)?;
-        let [x, w, y] = problem.shapes.map(|shape| shape.len() * problem.kind.bytes);
+        let [x, w, y] = problem
+            .shapes
+            .map(|shape| shape.len() * problem.kind.size());
         let sizes = [x, w, y, wanted.min(self.workspace_limit.unwrap_or(wanted))];
         let buffers = sizes.into_iter().map(|bytes| stream.zeros::<u8>(bytes));
         let mut buffers = buffers.collect::<Result<Vec<_>>>()?;
-        let memory: Vec<_> = buffers.iter_mut().map(Memory::write).collect();
+        let memory: Vec<_> = buffers.iter_mut().map(Span::write).collect();
         let accesses: Vec<_> = memory.iter().map(|it| it.access).collect();
         let direction = match pass {
             Pass::Forward => miopenProblemDirectionForward,
@@ -118,15 +119,17 @@ impl Search {
             // SAFETY: the objects are alive, the memory is as described or stated and is declared, and
             // there is room for `MOST` solutions.
             .run_alone("a search", &accesses, &mut |handle| unsafe {
-                let (settings, options) = (problem.convolution.raw(), options.raw());
-                let made = get(|raw| call!(miopenCreateConvProblem(raw, settings, direction)))?;
-                let made = RawProblem(Handle(made));
+                let (settings, options) = (problem.convolution.as_raw(), options.as_raw());
+                let made = object!(
+                    miopenCreateConvProblem(settings, direction),
+                    miopenDestroyProblem
+                )?;
                 for ((id, tensor), memory) in TENSORS.into_iter().zip(&problem.tensors).zip(&memory)
                 {
                     call!(miopenSetProblemTensorDescriptor(
-                        made.raw(),
+                        made.as_raw(),
                         id,
-                        tensor.raw()
+                        tensor.as_raw()
                     ))?;
                     call!(miopenSetFindOptionPreallocatedTensor(
                         options,
@@ -143,18 +146,15 @@ impl Search {
                 let places = found.as_mut_ptr();
                 call!(miopenFindSolutions(
                     handle,
-                    made.raw(),
+                    made.as_raw(),
                     options,
                     places,
                     &mut count,
                     MOST
                 ))?;
-                solutions.extend(
-                    found
-                        .iter()
-                        .take(count)
-                        .map(|&raw| RawSolution(Handle(raw))),
-                );
+                let own =
+                    |&raw| Object::from_raw(raw, |raw| drop(call!(miopenDestroySolution(raw))));
+                solutions.extend(found.iter().take(count).map(own));
                 Ok(())
             })
             .map_err(explain)?;

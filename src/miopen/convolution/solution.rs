@@ -3,11 +3,10 @@
 use super::problem::{Pass, Problem};
 use crate::Result;
 use crate::error::invalid;
-use crate::hip::usage::Tracked;
+use crate::library::{Object, Tracked, call, get};
 use crate::miopen::Miopen;
-use crate::miopen::descriptor::{RawSolution, get};
 use crate::miopen::handle::milliseconds;
-use crate::miopen::status::call;
+use crate::miopen::status::Api;
 use crate::sys::miopen::*;
 use std::fmt;
 use std::sync::Arc;
@@ -58,7 +57,7 @@ pub struct Solution {
     pub(super) time: Option<Duration>,
     pub(super) workspace: usize,
     /// What a search made, which holds its kernels. The others run by their `id`.
-    pub(super) found: Option<Arc<Tracked<RawSolution>>>,
+    pub(super) found: Option<Tracked<Object<miopenSolution>>>,
 }
 
 impl Solution {
@@ -66,10 +65,10 @@ impl Solution {
         miopen: &Miopen,
         problem: &Arc<Problem>,
         pass: Pass,
-        found: RawSolution,
+        found: Object<miopenSolution>,
     ) -> Result<Self> {
-        let raw = found.raw();
-        let found = Some(Tracked::new(miopen.stream().device().gpu(), found));
+        let (raw, device) = (found.as_raw(), miopen.stream().device());
+        let found = Some(Tracked::new(device, found.waiting(device)));
         // SAFETY: the solution is alive and not yet shared, and the results go to valid places.
         unsafe {
             let id = get(|id| call!(miopenGetSolutionSolverId(raw, id)))?;
@@ -121,16 +120,22 @@ impl Solution {
         self.workspace
     }
 
+    /// The `miopenSolution_t` of a solution that was searched for or loaded. The others have only
+    /// an [`id`](Self::id).
+    pub fn as_raw(&self) -> Option<miopenSolution_t> {
+        self.found.as_ref().map(|found| found.as_raw())
+    }
+
     /// The result of a search as bytes, for [`ConvolutionPlan::load`](super::ConvolutionPlan::load)
     /// in another process. Their format is MIOpen's. Wraps `miopenSaveSolution`.
     #[doc(alias = "miopenSaveSolution", alias = "miopenGetSolutionSize")]
     pub fn save(&self) -> Result<Vec<u8>> {
-        let found = self.found.as_ref();
+        let found = self.as_raw();
         let found = found.ok_or_else(|| invalid!("only a solution from a search can be saved"))?;
         // SAFETY: the solution is alive and its handle locked, and the bytes are as many as it asks.
         self.miopen.with_handle(|_| unsafe {
-            let mut bytes = vec![0u8; get(|len| call!(miopenGetSolutionSize(found.raw(), len)))?];
-            call!(miopenSaveSolution(found.raw(), bytes.as_mut_ptr().cast()))?;
+            let mut bytes = vec![0u8; get(|len| call!(miopenGetSolutionSize(found, len)))?];
+            call!(miopenSaveSolution(found, bytes.as_mut_ptr().cast()))?;
             Ok(bytes)
         })
     }

@@ -1,9 +1,9 @@
 //! The data that goes into and out of a recurrent network.
 
 use crate::error::ensure;
+use crate::library::operand::Span;
 use crate::miopen::Float;
 use crate::miopen::shape::MAX_LEN;
-use crate::miopen::tensor::Memory;
 use crate::sys::miopen::*;
 use crate::{Buffer, Result, Slice, SliceMut};
 use std::fmt;
@@ -106,8 +106,8 @@ impl Sequences {
 /// The vectors of some sequences, and the state at one end of them if it is given.
 #[derive(Clone, Copy)]
 pub(super) struct Side<'a> {
-    pub vectors: Memory<'a>,
-    pub state: Option<Memory<'a>>,
+    pub vectors: Span<'a>,
+    pub state: Option<Span<'a>>,
 }
 
 macro_rules! sides {
@@ -117,7 +117,7 @@ macro_rules! sides {
 
         impl<'a, T: Float> From<$slice<'a, T>> for $name<'a, T> {
             fn from(vectors: $slice<'a, T>) -> Self {
-                let vectors = Memory::$memory(vectors);
+                let vectors = Span::$memory(vectors);
                 Self(Side { vectors, state: None }, PhantomData)
             }
         }
@@ -134,7 +134,7 @@ macro_rules! sides {
             S: Into<$slice<'a, T>>,
         {
             fn from((vectors, state): (V, S)) -> Self {
-                let (vectors, state) = (Memory::$memory(vectors), Some(Memory::$memory(state)));
+                let (vectors, state) = (Span::$memory(vectors), Some(Span::$memory(state)));
                 Self(Side { vectors, state }, PhantomData)
             }
         }

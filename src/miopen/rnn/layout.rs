@@ -6,9 +6,10 @@
 use super::Sequences;
 use super::network::Network;
 use crate::Result;
+use crate::library::{call, operand::Span};
 use crate::miopen::descriptor::{SequenceDescriptor, TensorDescriptor, ints};
-use crate::miopen::status::call;
-use crate::miopen::tensor::Memory;
+use crate::miopen::element::datatype;
+use crate::miopen::status::Api;
 use crate::sys::miopen::*;
 use std::ffi::{c_int, c_void};
 use std::ptr;
@@ -23,8 +24,8 @@ pub(super) struct Context<'a> {
     pub network: miopenRNNDescriptor_t,
     /// Their descriptor, and their bytes.
     pub weights: (miopenTensorDescriptor_t, usize),
-    pub work: Memory<'a>,
-    pub reserve: Memory<'a>,
+    pub work: Span<'a>,
+    pub reserve: Span<'a>,
 }
 
 /// The descriptors of one batch of sequences.
@@ -52,7 +53,7 @@ impl Steps {
         for (index, &length) in sequences.lengths.iter().enumerate().rev() {
             if length > raw.len() {
                 let described = TensorDescriptor::contiguous(network.kind, &[index + 1, size])?;
-                raw.resize(length, described.raw());
+                raw.resize(length, described.as_raw());
                 distinct.push(described);
             }
         }
@@ -68,12 +69,12 @@ impl Steps {
 }
 
 fn padded(network: &Network, sequences: &Sequences, size: usize) -> Result<SequenceDescriptor> {
-    let (made, lengths) = (SequenceDescriptor::create()?, ints(&sequences.lengths));
+    let (made, lengths) = (SequenceDescriptor::blank()?, ints(&sequences.lengths));
     // SAFETY: the descriptor is alive, and there is a length for each sequence.
     unsafe {
         call!(miopenSetRNNDataSeqTensorDescriptor(
-            made.raw(),
-            network.kind.raw,
+            made.as_raw(),
+            datatype(network.kind),
             sequences.layout,
             sequences.steps as _,
             lengths.len() as _,
@@ -133,7 +134,7 @@ impl Layout {
                 }
                 Sides::Padded([of_x, _]) => {
                     // The sizes that it gives for inference are less than it then asks for.
-                    let (of_x, mode) = (of_x.raw(), miopenRNNTraining);
+                    let (of_x, mode) = (of_x.as_raw(), miopenRNNTraining);
                     call!(miopenGetRNNTempSpaceSizes(
                         handle, network, of_x, mode, work, reserve
                     ))?;
@@ -161,7 +162,7 @@ impl Layout {
             work,
             reserve,
         } = *context;
-        let (state, kept, kept_bytes) = (self.state.raw(), reserve.start, reserve.len);
+        let (state, kept, kept_bytes) = (self.state.as_raw(), reserve.start, reserve.len);
         let (work, bytes) = (work.start, work.len);
         // SAFETY: the caller's promise.
         unsafe {
@@ -181,7 +182,7 @@ impl Layout {
                     ))
                 }
                 Sides::Padded([of_x, of_y]) => {
-                    let (of_x, of_y) = (of_x.raw(), of_y.raw());
+                    let (of_x, of_y) = (of_x.as_raw(), of_y.as_raw());
                     let mode = if trains {
                         miopenRNNTraining
                     } else {
@@ -212,7 +213,7 @@ impl Layout {
             work,
             reserve,
         } = *context;
-        let (state, kept, kept_bytes) = (self.state.raw(), reserve.start, reserve.len);
+        let (state, kept, kept_bytes) = (self.state.as_raw(), reserve.start, reserve.len);
         let (work, bytes) = (work.start, work.len);
         // SAFETY: the caller's promise. The second call reads what the first left in the workspace.
         unsafe {
@@ -230,7 +231,7 @@ impl Layout {
                     ))
                 }
                 Sides::Padded([of_x, of_y]) => {
-                    let (of_x, of_y) = (of_x.raw(), of_y.raw());
+                    let (of_x, of_y) = (of_x.as_raw(), of_y.as_raw());
                     call!(miopenRNNBackwardSeqData(
                         handle, network, of_y, y, dy, state, hx, dhy, dhx, state, cx, dcy, dcx,
                         of_x, dx, w, w_bytes, work, bytes, kept, kept_bytes

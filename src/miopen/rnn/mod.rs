@@ -9,9 +9,8 @@ pub use data::{RnnIn, RnnOut, Sequences};
 pub use options::{Cell, RnnOptions};
 
 use super::dropout::Generators;
-use super::element::Kind;
-use super::tensor::Memory;
 use super::{Dropout, Float, Miopen};
+use crate::library::{Kind, operand::Span};
 use crate::sys::miopen::miopenRNNDescriptor_t;
 use crate::{Buffer, Result, Slice, SliceMut};
 use network::{Network, Part};
@@ -52,14 +51,14 @@ impl<T: Float> Rnn<T> {
     /// Makes a network that runs on `miopen`. Wraps `miopenSetRNNDescriptor`.
     #[doc(alias = "miopenSetRNNDescriptor", alias = "miopenSetRNNDescriptor_V2")]
     pub fn new(miopen: &Miopen, options: &RnnOptions) -> Result<Self> {
-        let network = Network::new(miopen, options, Kind::of::<T>())?;
+        let network = Network::new(miopen, options, T::TYPE)?;
         let element = PhantomData;
         Ok(Self { network, element })
     }
 
     /// The `miopenRNNDescriptor_t`, which has no dropout.
     pub fn as_raw(&self) -> miopenRNNDescriptor_t {
-        self.network.plain.raw()
+        self.network.plain.as_raw()
     }
 
     /// The number of weights, with the biases. Wraps `miopenGetRNNParamsSize`.
@@ -110,7 +109,7 @@ impl<T: Float> Rnn<T> {
         w: impl Into<Slice<'a, T>>,
         y: impl Into<RnnOut<'a, T>>,
     ) -> Result<()> {
-        let (x, w, y) = (x.into().0, Memory::read(w), y.into().0);
+        let (x, w, y) = (x.into().0, Span::read(w), y.into().0);
         self.network
             .forward(sequences, false, None, x, w, y)
             .map(drop)
@@ -127,7 +126,7 @@ impl<T: Float> Rnn<T> {
         w: impl Into<Slice<'a, T>>,
         y: impl Into<RnnOut<'a, T>>,
     ) -> Result<RnnTrace> {
-        let (x, w, y) = (x.into().0, Memory::read(w), y.into().0);
+        let (x, w, y) = (x.into().0, Span::read(w), y.into().0);
         self.network.forward(sequences, true, dropout, x, w, y)
     }
 
@@ -155,7 +154,7 @@ impl<T: Float> Rnn<T> {
             dy.into().0,
             dx.into().0,
         ];
-        (self.network).backward(trace, sides, Memory::read(w), Memory::write(dw))
+        (self.network).backward(trace, sides, Span::read(w), Span::write(dw))
     }
 }
 

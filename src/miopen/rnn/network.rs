@@ -7,11 +7,11 @@ use super::{Cell, RnnOptions, RnnTrace, Sequences};
 use crate::error::ensure;
 use crate::hip::Access;
 use crate::hip::status::call as hip_call;
+use crate::library::{Kind, call, operand::Span};
 use crate::miopen::descriptor::{DropoutDescriptor, RnnDescriptor, TensorDescriptor};
 use crate::miopen::dropout::Generators;
-use crate::miopen::element::Kind;
-use crate::miopen::status::call;
-use crate::miopen::tensor::Memory;
+use crate::miopen::element::datatype;
+use crate::miopen::status::Api;
 use crate::miopen::{Dropout, Miopen};
 use crate::sys::miopen::*;
 use crate::{Buffer, Result};
@@ -43,20 +43,15 @@ pub(super) enum Part {
 impl Network {
     pub fn new(miopen: &Miopen, options: &RnnOptions, kind: Kind) -> Result<Self> {
         options.check()?;
-        let (plain, dropout) = (options.describe(kind, None)?, DropoutDescriptor::create()?);
+        let (plain, dropout) = (options.describe(kind, None)?, DropoutDescriptor::blank()?);
         let vector = TensorDescriptor::contiguous(kind, &[1, options.inputs])?;
-        let weights = TensorDescriptor::create()?;
+        let weights = TensorDescriptor::blank()?;
         // SAFETY: the objects are alive, and the result goes to a valid place.
         let bytes = miopen.ask(|handle, bytes| unsafe {
-            let (raw, vector) = (plain.raw(), vector.raw());
-            call!(miopenGetRNNParamsDescriptor(
-                handle,
-                raw,
-                vector,
-                weights.raw(),
-                kind.raw
-            ))?;
-            call!(miopenGetRNNParamsSize(handle, raw, vector, bytes, kind.raw))
+            let (raw, x, w) = (plain.as_raw(), vector.as_raw(), weights.as_raw());
+            let kind = datatype(kind);
+            call!(miopenGetRNNParamsDescriptor(handle, raw, x, w, kind))?;
+            call!(miopenGetRNNParamsSize(handle, raw, x, bytes, kind))
         })?;
         Ok(Self {
             miopen: miopen.clone(),
@@ -66,7 +61,7 @@ impl Network {
             dropping: (options.describe(kind, Some(&dropout))?, dropout),
             vector,
             weights,
-            weights_len: bytes / kind.bytes,
+            weights_len: bytes / kind.size(),
         })
     }
 
@@ -84,10 +79,14 @@ impl Network {
             part == Part::Matrix || options.has_bias,
             "the network has no biases"
         );
-        let described = TensorDescriptor::create()?;
+        let described = TensorDescriptor::blank()?;
         // SAFETY: the objects are alive, and the results go to valid places.
         let start = self.miopen.ask(|_, start| unsafe {
-            let (raw, vector, to) = (self.plain.raw(), self.vector.raw(), described.raw());
+            let (raw, vector, to) = (
+                self.plain.as_raw(),
+                self.vector.as_raw(),
+                described.as_raw(),
+            );
             let (layer, index) = (layer as _, index as _);
             match part {
                 Part::Matrix => call!(miopenGetRNNLayerParamOffset(
@@ -107,12 +106,8 @@ impl Network {
     }
 
     pub fn state_len(&self, sequences: &Sequences) -> usize {
-        self.hidden_len(sequences)
-            * if self.options.cell == Cell::Lstm {
-                2
-            } else {
-                1
-            }
+        let parts = 1 + usize::from(self.options.cell == Cell::Lstm);
+        parts * self.hidden_len(sequences)
     }
 
     /// Checks one side of a pass, whose vectors have `size` elements, and notes its use.
@@ -131,7 +126,7 @@ impl Network {
             accesses.push(state.access);
             hidden = state.start;
             if self.options.cell == Cell::Lstm {
-                cell = hidden.wrapping_byte_add(self.hidden_len(sequences) * self.kind.bytes);
+                cell = hidden.wrapping_byte_add(self.hidden_len(sequences) * self.kind.size());
             }
         }
         Ok([vectors.start, hidden, cell])
@@ -145,36 +140,30 @@ impl Network {
         } else {
             0
         };
-        self.miopen.stream().zeros(len * self.kind.bytes)
+        self.miopen.stream().zeros(len * self.kind.size())
     }
 
     fn or_zeros<'a>(&self, x: Side<'a>, zeros: &'a Buffer<u8>) -> Side<'a> {
-        let len = zeros.len() / self.kind.bytes;
-        let state = x.state.or(Some(Memory {
+        let len = zeros.len() / self.kind.size();
+        let state = x.state.or(Some(Span {
             len,
-            ..Memory::read(zeros)
+            ..Span::read(zeros)
         }));
         Side { state, ..x }
     }
 
     /// Zeroes the padding of an output, where MIOpen leaves what its workspace last held.
-    fn clear_padding(&self, sequences: &Sequences, vectors: Memory<'_>) -> Result<()> {
-        let bytes = vectors.len / sequences.vectors() * self.kind.bytes;
+    fn clear_padding(&self, sequences: &Sequences, vectors: Span<'_>) -> Result<()> {
+        let bytes = vectors.len / sequences.vectors() * self.kind.size();
         sequences.padding().try_for_each(|(first, stride, count)| {
-            let start = vectors.start.wrapping_byte_add(first * bytes);
+            let (start, pitch) = (
+                vectors.start.wrapping_byte_add(first * bytes),
+                stride * bytes,
+            );
             // SAFETY: these vectors lie within the output, which is declared as written.
-            self.miopen
-                .stream()
-                .submit(&[vectors.access], |stream| unsafe {
-                    hip_call!(hipMemset2DAsync(
-                        start,
-                        stride * bytes,
-                        0,
-                        bytes,
-                        count,
-                        stream
-                    ))
-                })
+            (self.miopen.stream()).submit(&[vectors.access], |stream| unsafe {
+                hip_call!(hipMemset2DAsync(start, pitch, 0, bytes, count, stream))
+            })
         })
     }
 
@@ -200,11 +189,11 @@ impl Network {
         generators: Option<&Generators>,
     ) -> Result<miopenRNNDescriptor_t> {
         let Some(generators) = generators else {
-            return Ok(self.plain.raw());
+            return Ok(self.plain.as_raw());
         };
         // SAFETY: the caller's promise.
         unsafe { generators.lend(handle, &self.dropping.1)? };
-        Ok(self.dropping.0.raw())
+        Ok(self.dropping.0.as_raw())
     }
 
     /// The bytes of workspace, and of the reserve.
@@ -225,8 +214,8 @@ impl Network {
         &self,
         accesses: &[Access<'_>],
         generators: Option<&Generators>,
-        [work, reserve]: [Memory<'_>; 2],
-        cleared: &[Memory<'_>],
+        [work, reserve]: [Span<'_>; 2],
+        cleared: &[Span<'_>],
         pass: &dyn Fn(&Context<'_>) -> Result<()>,
     ) -> Result<()> {
         let mut accesses = [accesses, &[work.access, reserve.access]].concat();
@@ -237,12 +226,12 @@ impl Network {
             let network = unsafe {
                 for memory in cleared {
                     let (bytes, stream) =
-                        (memory.len * self.kind.bytes, self.miopen.stream().as_raw());
+                        (memory.len * self.kind.size(), self.miopen.stream().as_raw());
                     hip_call!(hipMemsetAsync(memory.start, 0, bytes, stream))?;
                 }
                 self.descriptor(handle, generators)?
             };
-            let weights = (self.weights.raw(), self.weights_len * self.kind.bytes);
+            let weights = (self.weights.as_raw(), self.weights_len * self.kind.size());
             pass(&Context {
                 handle,
                 network,
@@ -259,7 +248,7 @@ impl Network {
         trains: bool,
         dropout: Option<Dropout>,
         x: Side<'_>,
-        w: Memory<'_>,
+        w: Span<'_>,
         y: Side<'_>,
     ) -> Result<RnnTrace> {
         self.check(sequences)?;
@@ -269,6 +258,7 @@ impl Network {
         let output = y.vectors;
         let x = self.admit("x", x, (sequences, options.inputs), &mut accesses)?;
         let y = self.admit("y", y, (sequences, options.outputs()), &mut accesses)?;
+        let _unit = stream.unit(accesses.iter().copied())?;
         w.expect_len("w", self.weights_len)?;
         ensure!(
             dropout.is_none() || options.layers > 1,
@@ -281,7 +271,7 @@ impl Network {
         let layout = Layout::new(self, sequences)?;
         let [work, reserve] = self.sizes(&layout, trains, generators.as_ref())?;
         let (mut work, mut reserve) = (stream.alloc::<u8>(work)?, stream.alloc::<u8>(reserve)?);
-        let spaces = [&mut work, &mut reserve].map(Memory::write);
+        let spaces = [&mut work, &mut reserve].map(Span::write);
         self.run(
             &accesses,
             generators.as_ref(),
@@ -305,8 +295,8 @@ impl Network {
         &self,
         mut trace: RnnTrace,
         [x, y, dy, dx]: [Side<'_>; 4],
-        w: Memory<'_>,
-        dw: Memory<'_>,
+        w: Span<'_>,
+        dw: Span<'_>,
     ) -> Result<()> {
         ensure!(
             (trace.options, trace.kind) == (self.options, self.kind),
@@ -327,12 +317,13 @@ impl Network {
             self.admit("dy", dy, outputs, &mut accesses)?,
             self.admit("dx", dx, inputs, &mut accesses)?,
         ];
+        let _unit = self.miopen.stream().unit(accesses.iter().copied())?;
         w.expect_len("w", self.weights_len)?;
         dw.expect_len("dw", self.weights_len)?;
         let layout = Layout::new(self, sequences)?;
         let [work, _] = self.sizes(&layout, true, generators)?;
         let mut work = self.miopen.stream().alloc::<u8>(work)?;
-        let spaces = [&mut work, &mut trace.reserve].map(Memory::write);
+        let spaces = [&mut work, &mut trace.reserve].map(Span::write);
         // SAFETY: every pointer has been checked against the layout, and is declared. The reserve
         // is from a forward pass of the same.
         self.run(&accesses, generators, spaces, &cleared, &|context| unsafe {

@@ -2,10 +2,11 @@
 
 use crate::Result;
 use crate::error::ensure;
+use crate::library::{Kind, call};
 use crate::miopen::descriptor::{DropoutDescriptor, RnnDescriptor};
-use crate::miopen::element::Kind;
+use crate::miopen::element::datatype;
 use crate::miopen::shape::MAX_LEN;
-use crate::miopen::status::call;
+use crate::miopen::status::Api;
 use crate::sys::miopen::*;
 
 /// What a recurrent layer does at each step.
@@ -126,13 +127,17 @@ impl RnnOptions {
         } else {
             miopenRNNdefault
         };
-        let (made, input) = (RnnDescriptor::create()?, miopenRNNlinear);
-        let (raw, hidden, layers, kind) =
-            (made.raw(), self.hidden as _, self.layers as _, kind.raw);
+        let (made, input) = (RnnDescriptor::blank()?, miopenRNNlinear);
+        let (raw, hidden, layers, kind) = (
+            made.as_raw(),
+            self.hidden as _,
+            self.layers as _,
+            datatype(kind),
+        );
         // SAFETY: the descriptors are alive. MIOpen keeps a pointer to the one for dropout, and
         // follows it only when this one is used.
         unsafe {
-            match dropout.map(DropoutDescriptor::raw) {
+            match dropout.map(DropoutDescriptor::as_raw) {
                 None => call!(miopenSetRNNDescriptor(
                     raw, hidden, layers, input, direction, cell, bias, method, kind
                 )),
