@@ -65,7 +65,7 @@ pub fn doctests(on: &Platforms) -> Result<()> {
 }
 
 /// xtask does its work on Linux.
-fn selection() -> String {
+pub fn selection() -> String {
     format!("{EVERYTHING} --exclude xtask*")
 }
 

@@ -14,6 +14,7 @@ use toml_edit::Document;
 use crate::cargo::{Cargo, EVERYTHING};
 use crate::paths;
 use crate::process::Run;
+use crate::test::windows;
 
 pub struct Workspace {
     root: PathBuf,
@@ -49,7 +50,11 @@ impl Workspace {
     /// `cargo SUBCOMMAND WORDS`. The words must select an example or a test, or else Cargo leaves
     /// out the features that dev-dependencies ask for, and compiles much again.
     pub fn command(&self, cargo: &Cargo, subcommand: &str, words: &str) -> Command {
-        let mut command = cargo.command(&format!("{subcommand} {EVERYTHING} {words}"));
+        let packages = match cargo.is_windows() {
+            true => windows::selection(),
+            false => EVERYTHING.into(),
+        };
+        let mut command = cargo.command(&format!("{subcommand} {packages} {words}"));
         command.env("CARGO_TARGET_DIR", paths::target());
         command.current_dir(&self.root);
         command
