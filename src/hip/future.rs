@@ -105,7 +105,7 @@ fn add(watch: &Arc<Watch>) -> Result<u64> {
         let thread = thread::Builder::new().name("rocmkit-event".into());
         thread.spawn(watch_all).map_err(|error| {
             let message = format_args!("cannot start a thread to wait: {error}");
-            Error::new(ErrorKind::Other, message)
+            Error::new(ErrorKind::Other, message).with_source(error)
         })?;
         watched.has_thread = true;
     } else if watched.all.is_empty() {
