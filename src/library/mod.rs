@@ -10,11 +10,20 @@
 //! | [`Kind`] | An element type as a value, for C functions that are told theirs at run time. |
 //!
 //! The manual's page on libraries has an example.
-#![allow(
-    dead_code,
-    unused_imports,
-    unused_macros,
-    reason = "each library uses only a part"
+#![cfg_attr(
+    not(all(
+        feature = "rocsolver",
+        feature = "rocsparse",
+        feature = "rocfft",
+        feature = "rocrand",
+        feature = "miopen"
+    )),
+    allow(
+        dead_code,
+        unused_imports,
+        unused_macros,
+        reason = "each library uses only a part"
+    )
 )]
 
 mod dtype;
@@ -29,6 +38,6 @@ pub use object::{Object, Tracked};
 pub use session::{Handle, Session, exclude_captures};
 pub use status::{Status, check_launches};
 
-pub(crate) use object::object;
+pub(crate) use object::create_object as object;
 pub(crate) use session::Locked;
 pub(crate) use status::{call, describe, forget_last_error, get, static_text};

@@ -33,7 +33,7 @@ impl<T> Object<T> {
         }
     }
 
-    /// See [`object!`].
+    /// See [`create_object!`].
     ///
     /// # Safety
     /// If `create` succeeds, it has written what [`from_raw`](Self::from_raw) asks for.
@@ -87,7 +87,7 @@ impl<T> fmt::Debug for Object<T> {
 
 /// Makes a `Result<Object>` with a function of `sys` whose first parameter is the place for the
 /// object, and the function that destroys it. It is `unsafe`, and needs in scope what `call!` does.
-macro_rules! object {
+macro_rules! create_object {
     ($create:ident($($arg:expr),* $(,)?), $destroy:ident) => {
         $crate::library::Object::create(
             |place| $crate::library::call!($create(place as _, $($arg),*)),
@@ -96,7 +96,7 @@ macro_rules! object {
     };
 }
 
-pub(crate) use object;
+pub(crate) use create_object;
 
 /// A value that enqueued work depends on, such as a library's plan.
 ///

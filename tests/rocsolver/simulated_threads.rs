@@ -23,12 +23,10 @@ fn output(memory: &mut Buffer<f32>) -> MatrixMut<'_, f32> {
 rocsolver_tests! {
     fn a_system_is_solved_as_one_unit() {
         let solver = solver();
-        let check = |routine: &dyn Fn(Matrix<f32>, MatrixMut<f32>) -> Result<()>| {
-            assert_indivisible(solver.stream(), [&A, &IDENTITY, &INVERSE], |a, x| routine(input(a), output(x)))
-        };
-        check(&|a, x| solver.solve(a, x))?;
-        let identity = solver.stream().upload(&IDENTITY)?;
-        check(&|a, x| solver.least_squares(a, input(&identity), x))?;
+        let (stream, data) = (solver.stream(), [&A[..], &IDENTITY, &INVERSE]);
+        assert_indivisible(stream, data, |a, x| solver.solve(input(a), output(x)))?;
+        let identity = stream.upload(&IDENTITY)?;
+        assert_indivisible(stream, data, |a, x| solver.least_squares(input(a), input(&identity), output(x)))?;
     }
 
     /// A column-major output is factorised in place, and the second call trusts the first's pivots.
