@@ -149,13 +149,14 @@ impl Trace {
     pub fn replay(&self, device: &Device, warm: &mut dyn FnMut()) -> Result<impl Sized + use<>> {
         let streams = (0..self.streams).map(|_| device.stream());
         let streams = streams.collect::<Result<Vec<_>>>()?;
+        let shared = rocmkit::hip::GraphPool::new(device);
         let (mut stream, mut buffers, mut graphs) = (&streams[0], Vec::new(), Vec::new());
         for step in &self.steps {
             match step {
                 Step::On(index) => stream = &streams[*index],
                 Step::Warm => warm(),
                 Step::Capture(steps) => {
-                    let graph = stream.capture(|stream| {
+                    let graph = shared.capture(stream, |stream| {
                         (steps.iter()).try_for_each(|step| apply(step, stream, &mut buffers))
                     })?;
                     graph.launch(stream)?;

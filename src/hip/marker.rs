@@ -19,19 +19,24 @@ impl Marker {
         Ok(Self(RawEvent::new(gpu, false)?, gpu))
     }
 
-    /// Makes later work on `second`, a stream of `gpu`, wait for all that `first` has been given.
+    /// Makes it stand for all that `stream` has been given.
     ///
     /// # Safety
-    /// Both streams are alive, and `first` is of the marker's device.
-    pub unsafe fn order(&mut self, first: RawQueue, gpu: &Gpu, second: RawQueue) -> Result<()> {
-        {
-            let _current = self.1.enter()?;
-            // SAFETY: the caller's promise.
-            unsafe { call!(hipEventRecord(self.0.as_raw(), first.0))? };
-        }
+    /// `stream` is a live stream of the marker's device.
+    pub unsafe fn record(&mut self, stream: RawQueue) -> Result<()> {
+        let _current = self.1.enter()?;
+        // SAFETY: the caller's promise.
+        unsafe { call!(hipEventRecord(self.0.as_raw(), stream.0)) }
+    }
+
+    /// Makes later work on `stream` wait for its latest record. Recording it again changes nothing.
+    ///
+    /// # Safety
+    /// `stream` is a live stream of `gpu`, and the stream that it was recorded on is alive.
+    pub unsafe fn precede(&self, gpu: &Gpu, stream: RawQueue) -> Result<()> {
         let _current = gpu.enter()?;
-        // SAFETY: the caller's promise. The wait is for this record; a later one does not change it.
-        unsafe { call!(hipStreamWaitEvent(second.0, self.0.as_raw(), 0)) }
+        // SAFETY: the caller's promise.
+        unsafe { call!(hipStreamWaitEvent(stream.0, self.0.as_raw(), 0)) }
     }
 }
 

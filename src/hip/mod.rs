@@ -30,13 +30,13 @@ pub use graph::{Graph, GraphBuilder, GraphPool, Node, NodeKind};
 #[cfg(feature = "array")]
 pub(crate) use kernel::Lower;
 pub use kernel::{
-    Arg, Arguments, Dim3, DynArgs, DynKernel, In, Kernel, Launch, Len, Module, Out, Param,
+    Aliased, Arg, Arguments, Dim3, DynArgs, DynKernel, In, Kernel, Launch, Len, Module, Out, Param,
     Signature,
 };
 pub use memory::{
     Advice, Buffer, Extent, GrowableBuffer, HostMut, HostRef, Location, MemoryKind, Pinned, Pitch,
-    Placement, PointerInfo, Rejected, Slice, SliceMut, Transfer, TransferFuture, UnifiedBuffer,
-    pointer_info,
+    Placement, PointerInfo, ReadOnlyBuffer, Rejected, Slice, SliceMut, Transfer, TransferFuture,
+    UnifiedBuffer, pointer_info,
 };
 pub use operation::Operation;
 pub use order::gate::{set_wait_limit, wait_limit};

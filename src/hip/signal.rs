@@ -37,7 +37,9 @@ impl Device {
         let _current = self.gpu().enter()?;
         let mut base = ptr::null_mut();
         // SAFETY: `base` is a valid place for the result. Signal memory must be 8 bytes.
-        unsafe { call!(hipExtMallocWithFlags(&mut base, 8, hipMallocSignalMemory))? };
+        self.pool().reclaiming(|| unsafe {
+            call!(hipExtMallocWithFlags(&mut base, 8, hipMallocSignalMemory))
+        })?;
         let signal = Signal(Tracked::new(
             self.gpu(),
             (Malloced(Handle(base)), OnceLock::new()),

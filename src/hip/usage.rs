@@ -12,6 +12,12 @@ use std::sync::Arc;
 pub(crate) trait Resource: Send + Sync + 'static {
     fn usage(&self) -> &Usage;
 
+    /// The mode that every use is ordered in, if that is not the use's own.
+    #[inline]
+    fn forced_mode(&self) -> Option<Mode> {
+        None
+    }
+
     /// Whether enabling peer access lets another device's kernels use it.
     fn is_visible_to_peers(&self) -> bool {
         false
@@ -39,7 +45,10 @@ impl<R: Resource> Owner for Arc<R> {
 #[derive(Clone, Copy)]
 pub struct Access<'a> {
     pub(crate) usage: &'a Usage,
+    /// How the use is ordered, which for some resources is not what it does.
     pub(crate) mode: Mode,
+    pub(crate) writes: bool,
+    is_mode_forced: bool,
     /// Whether the resource may be on another device than the stream.
     any_device: bool,
     owner: &'a dyn Owner,
@@ -50,7 +59,9 @@ impl<'a> Access<'a> {
     pub(crate) fn new<R: Resource>(resource: &'a Arc<R>, mode: Mode) -> Self {
         Self {
             usage: resource.usage(),
-            mode,
+            mode: resource.forced_mode().unwrap_or(mode),
+            writes: mode == Mode::Write,
+            is_mode_forced: resource.forced_mode().is_some(),
             any_device: false,
             owner: resource,
         }
@@ -58,8 +69,16 @@ impl<'a> Access<'a> {
 
     /// Only for memory that the caller may write.
     pub(crate) fn writing(self) -> Self {
-        let mode = Mode::Write;
-        Self { mode, ..self }
+        let mode = if self.is_mode_forced {
+            self.mode
+        } else {
+            Mode::Write
+        };
+        Self {
+            mode,
+            writes: true,
+            ..self
+        }
     }
 
     pub(crate) fn on_any_device(self) -> Self {

@@ -3,7 +3,7 @@
 use super::{Kind, Typed};
 use crate::error::{ensure, invalid};
 use crate::hip::order::gate::Unit;
-use crate::hip::usage::{Access, Mode};
+use crate::hip::usage::Access;
 use crate::hip::{Buffer, MatrixLayout, Order, VectorLayout};
 use crate::util::Handle;
 use crate::{Pod, Result, Slice, SliceMut, Stream};
@@ -122,7 +122,7 @@ enum Memory<'a> {
 
 impl<'a> Operand<'a> {
     fn view(kind: Kind, member: Member<'a>, shape: Shape, count: usize, stride: usize) -> Self {
-        let written = member.1.mode == Mode::Write;
+        let written = member.1.writes;
         Self::new(kind, Memory::View(member), written, shape, count, stride)
     }
 
@@ -314,11 +314,7 @@ impl<'a> Operand<'a> {
             Memory::View((_, access)) => (Some(*access), &[]),
             Memory::List(members) => (None, members),
             Memory::Ragged => (None, &[]),
-            Memory::Temporary(buffer) => {
-                let mut access = buffer.as_slice().access();
-                access.mode = Mode::Write;
-                (Some(access), &[])
-            }
+            Memory::Temporary(buffer) => (Some(buffer.as_slice().access().writing()), &[]),
         };
         one.into_iter().chain(many.iter().map(|member| member.1))
     }

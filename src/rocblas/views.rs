@@ -2,7 +2,8 @@
 
 use super::Number;
 use crate::hip::{
-    Buffer, GrowableBuffer, Matrix, MatrixMut, Slice, SliceMut, UnifiedBuffer, Vector, VectorMut,
+    Buffer, GrowableBuffer, Matrix, MatrixMut, ReadOnlyBuffer, Slice, SliceMut, UnifiedBuffer,
+    Vector, VectorMut,
 };
 use crate::library::operand::Operand;
 use std::marker::PhantomData;
@@ -67,7 +68,7 @@ macro_rules! conversions {
 conversions! {
     VectorIn: Vector, vector, false, &[
         &'a Buffer<T>, Slice<'a, T>, &Slice<'a, T>, &'a SliceMut<'_, T>,
-        &'a GrowableBuffer<T>, &'a UnifiedBuffer<T>,
+        &'a GrowableBuffer<T>, &'a ReadOnlyBuffer<T>, &'a UnifiedBuffer<T>,
         Vector<'a, T>, &Vector<'a, T>, &'a VectorMut<'_, T>
     ];
     VectorOut: VectorMut, vector, true, &mut [

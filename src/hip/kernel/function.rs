@@ -138,24 +138,26 @@ impl Function {
         }
         std::hint::cold_path();
         // SAFETY: the caller's promise.
-        unsafe { self.launch_any(stream, launch, values, accesses) }
+        unsafe { self.launch_any(stream, launch, values, accesses, &[]) }
     }
 
     /// # Safety
-    /// As for [`launch`](Self::launch).
+    /// As for [`launch`](Self::launch), with `others` declared too.
     #[inline(never)]
-    unsafe fn launch_any(
+    pub unsafe fn launch_any(
         &self,
         stream: &Stream,
         launch: Launch,
         values: &mut [*mut c_void],
         accesses: &[Option<Access<'_>>],
+        others: &[Access<'_>],
     ) -> Result<()> {
         let launch = (launch.check(&self.limits))
             .map_err(|error| error.with_context(format_args!("cannot launch `{}`", self.name)))?;
         let accesses = accesses
             .iter()
             .flatten()
+            .chain(others)
             .copied()
             .chain([self.unit.launch_access()]);
         // SAFETY: the caller's promise.

@@ -12,5 +12,5 @@ pub use launch::{Dim3, Launch};
 pub use module::Module;
 #[cfg(feature = "array")]
 pub(crate) use param::sealed::Lower;
-pub use param::{Arg, Arguments, In, Len, Out, Param, Signature};
+pub use param::{Aliased, Arg, Arguments, In, Len, Out, Param, Signature};
 pub use typed::Kernel;

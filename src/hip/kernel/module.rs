@@ -121,7 +121,9 @@ impl Device {
         let _current = self.gpu().enter()?;
         let mut raw = ptr::null_mut();
         // SAFETY: HIP takes no length and trusts the headers, all of which have been checked.
-        unsafe { call!(hipModuleLoadData(&mut raw, image.bytes().as_ptr().cast()))? };
+        self.pool().reclaiming(|| unsafe {
+            call!(hipModuleLoadData(&mut raw, image.bytes().as_ptr().cast()))
+        })?;
         let (globals, has_globals) = (Lock::new(Rank::Leaf, Vec::new()), AtomicBool::new(false));
         Ok(Tracked::new(
             self.gpu(),

@@ -1,7 +1,8 @@
 //! The types that describe a kernel's parameters, and the values that fill them.
 
 use crate::error::ensure;
-use crate::hip::{Access, Buffer, GrowableBuffer, UnifiedBuffer};
+use crate::hip::{Access, Buffer, GrowableBuffer, ReadOnlyBuffer, UnifiedBuffer};
+use crate::util::{end_example, example};
 use crate::{Result, Slice, SliceMut};
 use bytemuck::Pod;
 use sealed::{Layout, Lower, LowerAll};
@@ -160,12 +161,54 @@ macro_rules! pointers {
 
 pointers! {
     In: Slice from &'a Buffer<T>, &'a UnifiedBuffer<T>, &'a GrowableBuffer<T>,
-    Slice<'a, T>, &Slice<'a, T>, &'a SliceMut<'_, T>
+    &'a ReadOnlyBuffer<T>, Slice<'a, T>, &Slice<'a, T>, &'a SliceMut<'_, T>
 }
 pointers! {
     Out: SliceMut from &'a mut Buffer<T>, &'a mut UnifiedBuffer<T>, &'a mut GrowableBuffer<T>,
     SliceMut<'a, T>, &'a mut SliceMut<'_, T>
 }
+
+/// Memory that one launch takes for several parameters, [`In`] and [`Out`] alike, as in `x *= x`.
+/// The kernel must be right for that: it must not declare those pointers `__restrict__`, and no
+/// thread may read an element that another writes.
+///
+#[doc = example!()]
+/// # let module = device.load(include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/kernels/examples/axpy.co")))?;
+/// use rocmkit::{In, Launch, Out, hip::Aliased};
+///
+/// let axpy = module.kernel::<(f32, In<f32>, Out<f32>, u32)>("axpy")?;
+/// let mut x = stream.upload(&[1.0f32, 2.0])?;
+/// let both = Aliased::new(&mut x);
+/// // SAFETY: thread i touches only element i, for i < 2.
+/// unsafe { axpy.launch(&stream, Launch::elements(2), (9.0, both, both, 2))? };
+/// assert_eq!(stream.download(&x)?, [10.0, 20.0]);
+#[doc = end_example!()]
+#[derive(Clone, Copy, Debug)]
+pub struct Aliased<'a, T>(*const T, Access<'a>);
+
+impl<'a, T: Pod> Aliased<'a, T> {
+    /// Borrows memory mutably, for any number of arguments.
+    #[inline]
+    pub fn new(memory: impl Into<SliceMut<'a, T>>) -> Self {
+        let memory = memory.into();
+        Self(memory.as_raw(), memory.access())
+    }
+}
+
+macro_rules! aliased {
+    ($($param:ident),*) => {$(
+        impl<'a, T: Pod> Lower<'a, $param<T>> for Aliased<'a, T> {
+            type Raw = *const T;
+
+            #[inline]
+            fn lower(self) -> (*const T, Option<Access<'a>>) {
+                (self.0, Some(self.1))
+            }
+        }
+    )*};
+}
+
+aliased!(In, Out);
 
 /// A kernel's parameters: a tuple of up to 24 [`Param`]s.
 pub trait Signature: sealed::Signature {}

@@ -2,6 +2,7 @@
 
 use super::function::{Function, kernel_methods};
 use super::{Arguments, DynKernel, Launch, Signature};
+use crate::hip::Access;
 use crate::{Result, Stream};
 use std::fmt;
 use std::marker::PhantomData;
@@ -62,6 +63,24 @@ impl<S: Signature> Kernel<S> {
         // SAFETY: `S` was checked and the arguments match it; the rest is the caller's promise.
         args.with(|values, accesses| unsafe {
             self.function.launch(stream, launch, values, accesses)
+        })
+    }
+
+    /// Like [`launch`](Self::launch), for a kernel that also reaches `others` in some other way, such
+    /// as through a table of pointers. They are ordered and kept alive like its arguments.
+    ///
+    /// # Safety
+    /// As for `launch`, but the kernel may also touch the memory in `others`, as declared.
+    pub unsafe fn launch_using<'a>(
+        &self,
+        stream: &Stream,
+        launch: Launch,
+        args: impl Arguments<'a, S>,
+        others: &[Access<'_>],
+    ) -> Result<()> {
+        // SAFETY: `S` was checked and the arguments match it; the rest is the caller's promise.
+        args.with(|values, accesses| unsafe {
+            (self.function).launch_any(stream, launch, values, accesses, others)
         })
     }
 

@@ -1,6 +1,7 @@
 //! The owner of a range of device memory, shared by a buffer and the graphs that captured it.
 
 use crate::Device;
+use crate::hip::order::Pending;
 use crate::hip::pool::{Block, Pooled, Temporaries};
 use crate::hip::usage::{Mode, Resource, Usage};
 use crate::util::Handle;
@@ -12,8 +13,8 @@ use std::sync::atomic::{Ordering::Acquire, fence};
 
 pub(crate) struct Allocation {
     base: Handle<c_void>,
-    /// How reading it is declared.
-    pub(super) reading: Mode,
+    /// The mode that every use is ordered in, if that is not the use's own.
+    forced_mode: Option<Mode>,
     origin: Origin,
     device: Device,
 }
@@ -22,8 +23,12 @@ enum Origin {
     Pool(Usage, Pooled),
     /// Allocated during a capture, and ordered as the graph's other temporaries are.
     Temporary(Arc<Temporaries>, Block),
-    /// Part of a resource, and ordered as that is.
-    Part(Arc<dyn Resource>),
+    /// A variable of a module, and ordered as that is.
+    Global(Arc<dyn Resource>),
+    /// Part of another allocation, and ordered as that is. It may have an owner to drop.
+    Part(Arc<Allocation>, Option<Box<dyn Send + Sync>>),
+    /// Part of another allocation, and ordered by itself.
+    Page(Usage, Arc<Allocation>),
     /// The owner frees the memory when it is dropped.
     Other(Usage, Option<Box<dyn Send + Sync>>),
 }
@@ -32,7 +37,7 @@ impl Allocation {
     fn new(device: &Device, base: *mut c_void, origin: Origin) -> Self {
         Self {
             base: Handle(base),
-            reading: Mode::Read,
+            forced_mode: None,
             origin,
             device: device.clone(),
         }
@@ -64,9 +69,62 @@ impl Allocation {
     /// A graph that was captured before the variable had a buffer is on record as only reading the
     /// module, yet its kernels may write the variable. So every use of the variable counts as a write.
     pub fn global(device: &Device, base: *mut c_void, module: Arc<dyn Resource>) -> Arc<Self> {
-        let mut global = Self::new(device, base, Origin::Part(module));
-        global.reading = Mode::Write;
+        let mut global = Self::new(device, base, Origin::Global(module));
+        global.forced_mode = Some(Mode::Write);
         Arc::new(global)
+    }
+
+    pub fn part(
+        whole: &Arc<Self>,
+        base: *mut c_void,
+        owner: Option<Box<dyn Send + Sync>>,
+    ) -> Arc<Self> {
+        Arc::new(Self::inside(whole, base, owner))
+    }
+
+    /// The same memory, with every use ordered as a read: so each is on record, and waits for none.
+    pub fn untracked(whole: &Arc<Self>) -> Arc<Self> {
+        let mut untracked = Self::inside(whole, whole.base(), None);
+        untracked.forced_mode = Some(Mode::Read);
+        Arc::new(untracked)
+    }
+
+    fn inside(whole: &Arc<Self>, base: *mut c_void, owner: Option<Box<dyn Send + Sync>>) -> Self {
+        // A part of a plain part refers to the whole directly, so that splitting makes no long chain.
+        let parent = match &whole.origin {
+            Origin::Part(parent, None) => parent,
+            _ => whole,
+        };
+        let mut part = Self::new(&whole.device, base, Origin::Part(parent.clone(), owner));
+        part.forced_mode = whole.forced_mode;
+        part
+    }
+
+    /// A part with a record of its own, which begins with the `earlier` work on the whole.
+    pub fn page(whole: &Arc<Self>, base: *mut c_void, earlier: Pending) -> Arc<Self> {
+        let usage = Usage::of_page(whole.usage().gpu, earlier);
+        let mut page = Self::new(&whole.device, base, Origin::Page(usage, whole.clone()));
+        page.forced_mode = whole.forced_mode;
+        Arc::new(page)
+    }
+
+    /// Whether no graph or kernel can use the memory except through a buffer that is given to it.
+    pub fn is_reached_only_by_buffers(&self) -> bool {
+        match &self.origin {
+            Origin::Temporary(..) | Origin::Global(_) => false,
+            Origin::Part(whole, _) => whole.is_reached_only_by_buffers(),
+            _ => !self.usage().is_contested(Mode::Write),
+        }
+    }
+
+    #[inline(never)]
+    fn shared_usage(&self) -> &Usage {
+        match &self.origin {
+            Origin::Temporary(temporaries, _) => temporaries.usage(),
+            Origin::Global(module) => module.usage(),
+            Origin::Part(whole, _) => whole.usage(),
+            _ => self.usage(),
+        }
     }
 
     #[inline]
@@ -84,14 +142,22 @@ impl Resource for Allocation {
     #[inline]
     fn usage(&self) -> &Usage {
         match &self.origin {
-            Origin::Pool(usage, _) | Origin::Other(usage, _) => usage,
-            Origin::Temporary(temporaries, _) => temporaries.usage(),
-            Origin::Part(whole) => whole.usage(),
+            Origin::Pool(usage, _) | Origin::Page(usage, _) | Origin::Other(usage, _) => usage,
+            _ => self.shared_usage(),
         }
     }
 
+    #[inline]
+    fn forced_mode(&self) -> Option<Mode> {
+        self.forced_mode
+    }
+
     fn is_visible_to_peers(&self) -> bool {
-        matches!(self.origin, Origin::Pool(..) | Origin::Temporary(..))
+        match &self.origin {
+            Origin::Pool(..) | Origin::Temporary(..) => true,
+            Origin::Part(whole, _) | Origin::Page(_, whole) => whole.is_visible_to_peers(),
+            Origin::Global(_) | Origin::Other(..) => false,
+        }
     }
 }
 
@@ -100,7 +166,8 @@ impl Drop for Allocation {
         match &mut self.origin {
             Origin::Pool(usage, pooled) => pooled.free(&self.device, usage),
             Origin::Temporary(temporaries, block) => temporaries.free(*block),
-            Origin::Part(..) => {}
+            Origin::Global(_) | Origin::Part(..) => {}
+            Origin::Page(usage, whole) => whole.usage().add_departed(usage.pending(Mode::Write)),
             Origin::Other(usage, owner) => {
                 let owner = owner.take();
                 if usage.settle() {

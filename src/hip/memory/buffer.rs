@@ -107,6 +107,10 @@ impl<T: Pod> Buffer<T> {
         }
     }
 
+    pub(super) fn allocation(&self) -> &Arc<Allocation> {
+        &self.allocation
+    }
+
     /// The same memory as elements of `U`, if its bytes make a whole number of them. To keep the
     /// buffer whatever the answer, cast a slice of it.
     pub fn cast<U: Pod>(self) -> Result<Buffer<U>> {

@@ -1,17 +1,20 @@
 //! A buffer that grows in place, on HIP's virtual memory.
 
 use super::{Allocation, Buffer, SliceMut, byte_size};
-use crate::error::ensure;
+use crate::error::{ensure, invalid};
 use crate::hip::Attribute;
+use crate::hip::capture;
 use crate::hip::status::call;
-use crate::sync::{Lock, Rank};
+use crate::hip::usage::{Mode, Resource};
 use crate::sys::hip::*;
 use crate::util::{Handle, end_example, example};
 use crate::{Device, Result};
 use bytemuck::Pod;
 use std::ffi::c_void;
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
+use std::sync::atomic::{AtomicUsize, fence};
+use std::sync::{Arc, Weak};
 use std::{fmt, ptr};
 
 /// A buffer that can grow without moving, such as a KV cache. Addresses are set aside for its
@@ -32,7 +35,10 @@ pub struct GrowableBuffer<T> {
     range: Arc<Range>,
     // Never lent mutably, or it could be swapped for one that `grow` would then overrun.
     buffer: Buffer<T>,
+    /// All of the reserved addresses. `buffer` is a part of it.
     allocation: Arc<Allocation>,
+    /// The parts that `buffer` has been, with their lengths. One is alive while a graph holds it.
+    earlier: Vec<(Weak<Allocation>, usize)>,
     max_len: usize,
 }
 
@@ -43,7 +49,13 @@ struct Range {
     /// The size of every mapping. HIP checks a range against the sizes of the mappings before it
     /// grants access, and with one size that check cannot go wrong.
     chunk: usize,
-    mapped: Lock<usize>,
+    /// In bytes. Only a thread that has the buffer to itself changes it.
+    mapped: AtomicUsize,
+}
+
+/// It has an owner, so that parts of it keep it alive and do not refer to the whole directly.
+fn part_of(whole: &Arc<Allocation>) -> Arc<Allocation> {
+    Allocation::part(whole, whole.base(), Some(Box::new(())))
 }
 
 fn location(device: &Device) -> hipMemLocation {
@@ -94,13 +106,14 @@ impl Device {
             base: Handle(base),
             size,
             chunk,
-            mapped: Lock::new(Rank::Leaf, 0),
+            mapped: AtomicUsize::new(0),
         });
         let allocation = Allocation::foreign(self, base, range.clone());
         Ok(GrowableBuffer {
             range,
-            buffer: Buffer::whole(allocation.clone(), 0),
+            buffer: Buffer::whole(part_of(&allocation), 0),
             allocation,
+            earlier: Vec::new(),
             max_len,
         })
     }
@@ -119,7 +132,7 @@ impl<T: Pod> GrowableBuffer<T> {
     }
 
     /// Lengthens the buffer to `len`. The new elements are unspecified. After an error the buffer
-    /// is as it was.
+    /// is as it was, and has taken no memory.
     #[doc(alias = "hipMemCreate", alias = "hipMemMap", alias = "hipMemSetAccess")]
     pub fn grow(&mut self, len: usize) -> Result<()> {
         let (old, max) = (self.len(), self.max_len);
@@ -127,23 +140,77 @@ impl<T: Pod> GrowableBuffer<T> {
             (old..=max).contains(&len),
             "a buffer of {old} elements, at most {max}, cannot grow to {len}"
         );
-        self.device()
-            .pool()
-            .make_room((len - old) * size_of::<T>())?;
-        self.range.map_up_to(self.device(), len * size_of::<T>())?;
-        self.buffer = Buffer::whole(self.allocation.clone(), len);
+        let (device, pool) = (self.device(), self.device().pool());
+        pool.make_room((len - old) * size_of::<T>())?;
+        pool.reclaiming(|| self.range.map_up_to(device, len * size_of::<T>()))?;
+        self.set_len(len);
         Ok(())
+    }
+
+    /// Shortens the buffer to `len`, and gives the memory beyond that back to the device. It waits
+    /// for the work on the buffer.
+    ///
+    /// # Errors
+    /// If a graph that captured the buffer when it was longer than `len` is still alive.
+    #[doc(alias = "hipMemUnmap")]
+    pub fn shrink(&mut self, len: usize) -> Result<()> {
+        let old = self.len();
+        ensure!(
+            len <= old,
+            "a buffer of {old} elements cannot shrink to {len}"
+        );
+        capture::refuse_inside("shrinking a buffer")?;
+        let is_held = Arc::strong_count(self.buffer.allocation()) > 1;
+        let held = (self.earlier.iter()).filter(|(part, _)| part.strong_count() > 0);
+        let needed = held.map(|(_, len)| *len).chain(is_held.then_some(old));
+        if let Some(needed) = needed.max().filter(|needed| *needed > len) {
+            let error = invalid!("a graph may use {needed} elements, so it cannot shrink to {len}");
+            return Err(error.with_remedy("drop the graphs that captured the longer buffer"));
+        }
+        // What the last graph did before it was dropped comes before the wait.
+        fence(Acquire);
+        let _current = self.device().gpu().enter()?;
+        self.allocation.usage().wait(Mode::Write)?;
+        self.set_len(len);
+        // SAFETY: nothing can reach the elements from `len` on, and the work on them is done.
+        unsafe { self.range.unmap_down_to(len * size_of::<T>()) }
+    }
+
+    fn set_len(&mut self, len: usize) {
+        let before = (Arc::downgrade(self.buffer.allocation()), self.len());
+        self.buffer = Buffer::whole(part_of(&self.allocation), len);
+        self.earlier.push(before);
+        self.earlier.retain(|(part, _)| part.strong_count() > 0);
     }
 }
 
 impl Range {
+    /// After an error no more is mapped than before.
     fn map_up_to(&self, device: &Device, bytes: usize) -> Result<()> {
         let _current = device.gpu().enter()?;
-        // Only `grow` comes here, and it has the buffer to itself.
-        let mapped = *self.mapped.lock();
-        for offset in (mapped..bytes).step_by(self.chunk) {
-            self.map_chunk(device, offset)?;
-            *self.mapped.lock() += self.chunk;
+        let before = self.mapped.load(Relaxed);
+        for offset in (before..bytes).step_by(self.chunk) {
+            if let Err(error) = self.map_chunk(device, offset) {
+                // SAFETY: nothing has been given the chunks that were mapped here.
+                let _ = unsafe { self.unmap_down_to(before) };
+                return Err(error);
+            }
+            self.mapped.store(offset + self.chunk, Relaxed);
+        }
+        Ok(())
+    }
+
+    /// Unmaps the chunks that have none of the first `bytes`.
+    ///
+    /// # Safety
+    /// No work uses those chunks, now or later.
+    unsafe fn unmap_down_to(&self, bytes: usize) -> Result<()> {
+        let mapped = bytes.next_multiple_of(self.chunk)..self.mapped.load(Relaxed);
+        for offset in mapped.step_by(self.chunk).rev() {
+            let start = self.base.0.wrapping_byte_add(offset);
+            // SAFETY: the caller's promise, and this is one whole mapping.
+            unsafe { call!(hipMemUnmap(start, self.chunk))? };
+            self.mapped.store(offset, Relaxed);
         }
         Ok(())
     }
@@ -173,16 +240,8 @@ impl Range {
 
 impl Drop for Range {
     fn drop(&mut self) {
-        let mapped = *self.mapped.lock();
-        for offset in (0..mapped).step_by(self.chunk) {
-            // SAFETY: this is one whole mapping, and the `Allocation` has waited for the work on it.
-            let _ = unsafe {
-                call!(hipMemUnmap(
-                    self.base.0.wrapping_byte_add(offset),
-                    self.chunk
-                ))
-            };
-        }
+        // SAFETY: the `Allocation` has waited for the work on the memory.
+        let _ = unsafe { self.unmap_down_to(0) };
         // SAFETY: this is the whole reservation, with nothing mapped.
         let _ = unsafe { call!(hipMemAddressFree(self.base.0, self.size)) };
     }

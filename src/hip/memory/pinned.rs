@@ -81,22 +81,9 @@ impl Device {
                 len,
             });
         }
-        // SAFETY: the range is the `Vec`'s, which `Registered` keeps until it is unregistered.
-        let register = || unsafe {
-            call!(hipHostRegister(
-                start.cast(),
-                bytes,
-                hipHostRegisterPortable
-            ))
-        };
-        if let Err(error) = self.with_current(register) {
-            return Err(Rejected::new(error, values));
-        }
-        let owner = Registered {
-            gpu: self.gpu(),
-            start: Handle(start.cast()),
-            values: Some(values),
-        };
+        let flags = hipHostRegisterPortable;
+        // SAFETY: the range is the `Vec`'s, and moving a `Vec` does not move its elements.
+        let owner = unsafe { Registered::new(self, start.cast(), bytes, flags, values)? };
         Ok(Pinned {
             _owner: Box::new(owner),
             start: Handle(start),
@@ -105,20 +92,42 @@ impl Device {
     }
 }
 
-/// A `Vec` whose memory HIP has pinned.
-struct Registered<T> {
+/// The owner of host memory that HIP has pinned where it lies.
+pub(super) struct Registered<O> {
     gpu: &'static Gpu,
     start: Handle<c_void>,
-    values: Option<Vec<T>>,
+    owner: Option<O>,
 }
 
-impl<T> Drop for Registered<T> {
+impl<O> Registered<O> {
+    /// # Safety
+    /// The `bytes` at `start` are valid for as long as `owner` lives, wherever it is moved.
+    pub unsafe fn new(
+        device: &Device,
+        start: *mut c_void,
+        bytes: usize,
+        flags: c_uint,
+        owner: O,
+    ) -> Result<Self, Rejected<O>> {
+        // SAFETY: the caller's promise, and the owner is kept until the range is unregistered.
+        match device.with_current(|| unsafe { call!(hipHostRegister(start, bytes, flags)) }) {
+            Ok(()) => Ok(Self {
+                gpu: device.gpu(),
+                start: Handle(start),
+                owner: Some(owner),
+            }),
+            Err(error) => Err(Rejected::new(error, owner)),
+        }
+    }
+}
+
+impl<O> Drop for Registered<O> {
     fn drop(&mut self) {
         // HIP would take the next allocation at this address for pinned, so leak unless it lets go.
-        let mut values = ManuallyDrop::new(self.values.take());
+        let mut owner = ManuallyDrop::new(self.owner.take());
         self.gpu.release(|| {
             // SAFETY: the range is registered, and no transfer has it.
-            unsafe { call!(hipHostUnregister(self.start.0)) }.map(|()| drop(values.take()))
+            unsafe { call!(hipHostUnregister(self.start.0)) }.map(|()| drop(owner.take()))
         });
     }
 }

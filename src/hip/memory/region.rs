@@ -170,18 +170,19 @@ impl Device {
         .ok_or_else(|| invalid!("{extent:?} is more than an address space holds"))?;
         let _current = self.gpu().enter()?;
         let mut place = hipPitchedPtr::default();
+        self.pool().make_room(rows * width)?;
         // SAFETY: `place` is a valid place for the results.
-        unsafe {
+        self.pool().reclaiming(|| unsafe {
             match depth {
                 1 => call!(hipMallocPitch(
                     &mut place.ptr,
                     &mut place.pitch,
                     width,
                     height
-                ))?,
-                _ => call!(hipMalloc3D(&mut place, in_bytes::<T>(extent)))?,
+                )),
+                _ => call!(hipMalloc3D(&mut place, in_bytes::<T>(extent))),
             }
-        }
+        })?;
         let hipPitchedPtr { ptr, pitch, .. } = place;
         let allocation = Allocation::foreign(self, ptr, Malloced(Handle(ptr)));
         ensure!(

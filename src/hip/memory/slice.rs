@@ -87,7 +87,7 @@ impl<'a, T: Pod> Slice<'a, T> {
     /// Declares that work reads this memory.
     #[inline]
     pub fn access(&self) -> Access<'a> {
-        Access::new(self.allocation, self.allocation.reading)
+        Access::new(self.allocation, Mode::Read)
     }
 
     /// A range of these elements.
@@ -127,6 +127,19 @@ impl<'a, T: Pod> Slice<'a, T> {
     /// For memory that came from a [`SliceMut`], which has been given up for the result.
     pub(crate) fn exclusive(self) -> SliceMut<'a, T> {
         SliceMut(self)
+    }
+
+    /// The same elements, to write: for storage that several views share behind an `Rc` or `Arc`.
+    /// The write is ordered against other streams and graphs like any other.
+    ///
+    /// # Safety
+    /// While the result lives, no other thread uses these elements or captures a use of them, and
+    /// they are not lent to the host. No routine of rocmkit or a library is given them both through
+    /// the result and in another way. The memory is writable, and is not one that rocmkit has checked
+    /// and keeps, such as a sparse matrix's indices.
+    #[inline]
+    pub unsafe fn assume_exclusive(self) -> SliceMut<'a, T> {
+        self.exclusive()
     }
 
     pub(super) fn describe(&self, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -122,15 +122,17 @@ impl Device {
         self.require(Attribute::ManagedMemory, "managed memory")?;
         let _current = self.gpu().enter()?;
         let mut base = ptr::null_mut();
-        // SAFETY: `base` is a valid place for the result, and the host can then write `bytes` there.
-        unsafe {
+        self.pool().make_room(bytes)?;
+        // SAFETY: `base` is a valid place for the result.
+        self.pool().reclaiming(|| unsafe {
             call!(hipMallocManaged(
                 &mut base,
                 bytes.max(1),
                 hipMemAttachGlobal
-            ))?;
-            base.cast::<u8>().write_bytes(0, bytes);
-        }
+            ))
+        })?;
+        // SAFETY: the host can write `bytes` there.
+        unsafe { base.cast::<u8>().write_bytes(0, bytes) };
         let buffer = Buffer::whole(Allocation::foreign(self, base, Malloced(Handle(base))), len);
         Ok(UnifiedBuffer {
             buffer,

@@ -27,6 +27,8 @@ pub(crate) struct Usage {
     /// By [`Mode`], how many graphs use the resource in a way that conflicts with that mode. It
     /// rises only while `users` is locked.
     graphs: [AtomicU32; 2],
+    /// Whether it is a page's, which notes its work in `inherited` and `reads` and is never cleared.
+    is_page: bool,
     users: Lock<Users>,
 }
 
@@ -37,6 +39,8 @@ struct Users {
     readers: Vec<Arc<Queue>>,
     /// Work on the same memory by the buffers that had it before, which counts as a write.
     inherited: Pending,
+    /// A page's reads. For memory that was cut into pages, the work on those that are gone.
+    reads: Pending,
     /// Live host references to the memory, and whether that is one mutable reference.
     on_host: usize,
     host_writes: bool,
@@ -58,7 +62,16 @@ impl Usage {
             newest: AtomicU64::new(0),
             gpu,
             graphs: Default::default(),
+            is_page: false,
             users: Lock::new(Rank::Users, users),
+        }
+    }
+
+    /// Like [`after`](Self::after), for a page.
+    pub fn of_page(gpu: &'static Gpu, inherited: Pending) -> Self {
+        Self {
+            is_page: true,
+            ..Self::after(gpu, inherited)
         }
     }
 
@@ -108,17 +121,41 @@ impl Usage {
         self.take(queue, mode)
     }
 
+    /// Puts the work that has just been enqueued on the record, unless it is there already.
+    #[inline]
+    pub(super) fn confirm(&self, queue: &Arc<Queue>, mode: Mode) -> Result<()> {
+        if self.is_cleared(queue, mode) {
+            return Ok(());
+        }
+        match self.is_page {
+            true => self.note_page_use(queue, mode),
+            false => self.take(queue, mode),
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_page(&self) -> bool {
+        self.is_page
+    }
+
+    #[cold]
+    pub(super) fn note_page_use(&self, queue: &Arc<Queue>, mode: Mode) -> Result<()> {
+        let users = &mut *self.users.lock();
+        match mode {
+            Mode::Read => users.reads.add_all_of(queue),
+            Mode::Write => users.inherited.add_all_of(queue),
+        }
+        queue.checkpoint()
+    }
+
     #[cold]
     fn take(&self, queue: &Arc<Queue>, mode: Mode) -> Result<()> {
         self.change(mode, |users| self.hand_to(users, queue, mode))
     }
 
-    /// Like [`claim`](Self::claim), for a graph's launch that is inside the gate.
-    #[inline]
-    pub(super) fn claim_for_graph(&self, queue: &Arc<Queue>, mode: Mode) -> Result<()> {
-        if self.is_cleared(queue, mode) {
-            return Ok(());
-        }
+    /// Claims it for a graph's launch that is inside the gate, and is not cleared for it.
+    #[cold]
+    pub(super) fn take_for_graph(&self, queue: &Arc<Queue>, mode: Mode) -> Result<()> {
         self.hand_to(&mut self.users.lock(), queue, mode)
     }
 
@@ -138,6 +175,13 @@ impl Usage {
 
     #[cold]
     fn hand_to(&self, users: &mut Users, queue: &Arc<Queue>, mode: Mode) -> Result<()> {
+        if self.is_page {
+            queue.wait_for_pending(&users.inherited)?;
+            return match mode {
+                Mode::Read => Ok(()),
+                Mode::Write => queue.wait_for_pending(&users.reads),
+            };
+        }
         ensure!(
             users.on_host == 0 || (mode == Mode::Read && !users.host_writes),
             "the buffer is borrowed by the host: drop its guard before the device uses it"
@@ -184,10 +228,18 @@ impl Usage {
         let users = self.users.lock();
         let readers = users.readers.iter().filter(|_| mode == Mode::Write);
         let mut pending = users.inherited.clone();
+        if mode == Mode::Write {
+            pending.merge(users.reads.clone());
+        }
         for queue in readers.chain(&users.writer) {
             pending.add_all_of(queue);
         }
         pending
+    }
+
+    /// Notes the work on a page of this memory that is gone.
+    pub fn add_departed(&self, work: Pending) {
+        self.users.lock().reads.merge(work);
     }
 
     /// Blocks until the work enqueued so far that conflicts with `mode` is done.

@@ -25,6 +25,13 @@
 //! *unit*: it enters the gate with a list of what it uses, and stays out while a unit that conflicts
 //! is inside. Work on resources that no graph holds never goes there.
 //!
+//! # Pages
+//!
+//! A wait for another stream normally covers all that the stream has been given so far, since the
+//! event for it is recorded only when someone has to wait. For a page that is too much: copying it
+//! must not wait for later work on other pages. So work on pages is followed by an event at once, a
+//! *checkpoint*, and each page notes the epoch of its last use on each stream.
+//!
 //! # Kernel launches
 //!
 //! A launch whose resources are all cleared takes a shorter way, [`enqueue_if_cleared`], with no
@@ -92,10 +99,11 @@ pub(crate) fn claim<'a>(
 #[inline]
 pub(crate) fn finish<'a>(
     queue: &Arc<Queue>,
-    uses: impl Iterator<Item = (&'a Usage, Mode)>,
+    mut uses: impl Iterator<Item = (&'a Usage, Mode)>,
 ) -> Result<()> {
     queue.note_submitted();
-    claim(queue, uses).inspect_err(|_| drop(Unfinished(queue)))
+    (uses.try_for_each(|(usage, mode)| usage.confirm(queue, mode)))
+        .inspect_err(|_| drop(Unfinished(queue)))
 }
 
 /// Orders every later use of a resource after `earlier`, which is work on memory that the resource
@@ -143,13 +151,24 @@ pub(crate) fn enqueue_if_cleared<R>(
 pub(crate) fn launch_graph<'a>(
     queue: &Arc<Queue>,
     keys: &[Key],
-    mut uses: impl Iterator<Item = (&'a Usage, Mode)>,
+    uses: impl Iterator<Item = (&'a Usage, Mode)> + Clone,
     work: impl FnOnce() -> Result<()>,
 ) -> Result<()> {
     let _unit = gate::graph_launch(keys)?;
     let _announced = queue.begin_graph_launch();
-    uses.try_for_each(|(usage, mode)| usage.claim_for_graph(queue, mode))?;
+    let mut has_pages = false;
+    for (usage, mode) in uses.clone() {
+        if !usage.is_cleared(queue, mode) {
+            usage.take_for_graph(queue, mode)?;
+            has_pages |= usage.is_page();
+        }
+    }
     let result = work();
     queue.note_submitted();
+    if has_pages {
+        let mut pages = uses.filter(|(usage, _)| usage.is_page());
+        (pages.try_for_each(|(page, mode)| page.note_page_use(queue, mode)))
+            .inspect_err(|_| drop(Unfinished(queue)))?;
+    }
     result
 }

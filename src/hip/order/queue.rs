@@ -5,6 +5,7 @@ use super::marker::{self, Marker, RawQueue};
 use crate::Result;
 use crate::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::*};
 use crate::sync::{Lock, Rank, SharedLock, thread};
+use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -49,11 +50,22 @@ pub(crate) struct Queue {
     is_retired: AtomicBool,
     /// Held for reading while `raw` is used by anything but its `Stream`.
     in_use: SharedLock<()>,
-    /// Recorded on this queue when another has to wait for it.
-    marker: Lock<Option<Marker>>,
+    markers: Lock<Markers>,
     /// The queues that this one has waited for, with their epochs at the time.
     waited: Lock<Vec<(Weak<Queue>, u64)>>,
 }
+
+/// The events by which other queues wait for one.
+#[derive(Default)]
+struct Markers {
+    /// Recorded at the moment when another queue has to wait.
+    latest: Option<Marker>,
+    /// Recorded right after work on a page, with the epoch that each ends, oldest first.
+    checkpoints: VecDeque<(u64, Marker)>,
+}
+
+/// Past this many, the oldest checkpoint is used again. A wait for its work then goes to the next.
+const MOST_CHECKPOINTS: usize = 256;
 
 /// A launch by the short way, with the count that ends it.
 pub(super) struct Launching<'a>(&'a AtomicU32, u32);
@@ -88,7 +100,7 @@ impl Queue {
             done: AtomicU64::new(0),
             is_retired: AtomicBool::new(false),
             in_use: SharedLock::new(Rank::RawStream, ()),
-            marker: Lock::new(Rank::Marker, None),
+            markers: Lock::new(Rank::Marker, Markers::default()),
             waited: Lock::new(Rank::Waits, Vec::new()),
         }
     }
@@ -180,18 +192,49 @@ impl Queue {
         if other.is_retired() {
             return Ok(());
         }
-        let epoch = other.end_epoch();
-        let mut marker = other.marker.lock();
-        let marker = match &mut *marker {
-            Some(marker) => marker,
-            none => none.insert(Marker::new(other.gpu)?),
+        let markers = &mut *other.markers.lock();
+        let index = (markers.checkpoints).partition_point(|(ended, _)| *ended < epoch);
+        let (epoch, marker) = match markers.checkpoints.get(index) {
+            Some((ended, marker)) => (*ended, marker),
+            None => {
+                let marker = match &mut markers.latest {
+                    Some(marker) => marker,
+                    none => none.insert(Marker::new(other.gpu)?),
+                };
+                let ended = other.end_epoch();
+                // SAFETY: `in_use` keeps the other stream alive.
+                unsafe { marker.record(other.raw)? };
+                (ended, &*marker)
+            }
         };
-        // SAFETY: `in_use` keeps the other stream alive, and the caller holds this one.
-        unsafe { marker.order(other.raw, self.gpu, self.raw)? };
+        // SAFETY: as above, and the caller holds this stream.
+        unsafe { marker.precede(self.gpu, self.raw)? };
         self.note_submitted();
         let is_alive = |queue: &Weak<Queue>| queue.upgrade().is_some_and(|q| !q.is_retired());
         waited.retain(|(queue, _)| !is_other(queue) && is_alive(queue));
         waited.push((Arc::downgrade(other), epoch));
+        Ok(())
+    }
+
+    /// Records an event after all work so far, so that a wait for it need not cover later work.
+    pub(super) fn checkpoint(&self) -> Result<()> {
+        let _in_use = self.in_use.read();
+        let checkpoints = &mut self.markers.lock().checkpoints;
+        let epoch = self.end_epoch();
+        if self.is_retired() || checkpoints.back().is_some_and(|last| last.0 >= epoch) {
+            return Ok(());
+        }
+        let (is_full, done) = (
+            checkpoints.len() >= MOST_CHECKPOINTS,
+            self.done.load(SeqCst),
+        );
+        let mut marker = match checkpoints.pop_front_if(|first| is_full || first.0 <= done) {
+            Some((_, marker)) => marker,
+            None => Marker::new(self.gpu)?,
+        };
+        // SAFETY: `in_use` keeps the stream alive.
+        unsafe { marker.record(self.raw)? };
+        checkpoints.push_back((epoch, marker));
         Ok(())
     }
 
@@ -218,7 +261,7 @@ impl Queue {
         let _unused = self.in_use.write();
         self.is_retired.store(true, SeqCst);
         self.gpu.stream_bits.taken.fetch_and(!self.bit, SeqCst);
-        *self.marker.lock() = None;
+        *self.markers.lock() = Markers::default();
         true
     }
 }
@@ -230,6 +273,7 @@ pub(crate) struct Pending(Vec<(Arc<Queue>, u64)>);
 impl Pending {
     /// Adds all that `queue` has been given so far.
     pub(super) fn add_all_of(&mut self, queue: &Arc<Queue>) {
+        self.0.retain(|(other, _)| !other.is_retired());
         self.add(queue.clone(), queue.epoch.load(SeqCst).next_multiple_of(2));
     }
 
@@ -245,6 +289,11 @@ impl Pending {
             self.add(queue, epoch);
         }
         self.0.retain(is_unfinished);
+    }
+
+    /// Lets a later wait for this work leave out what its queues are given from now on.
+    pub fn checkpoint(&self) -> Result<()> {
+        (self.unfinished()).try_for_each(|(queue, _)| queue.checkpoint())
     }
 
     pub(super) fn is_done(&self) -> bool {

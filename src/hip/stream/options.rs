@@ -54,11 +54,12 @@ impl Device {
             // SAFETY: both are valid places for the results.
             unsafe { call!(hipDeviceGetStreamPriorityRange(&mut low, &mut high))? };
         }
-        let raw = create_raw(if priority == Priority::High {
+        let priority = if priority == Priority::High {
             high
         } else {
             low
-        })?;
+        };
+        let raw = self.pool().reclaiming(|| create_raw(priority))?;
         Ok(Stream::wrap(self, raw, true))
     }
 
@@ -86,13 +87,13 @@ impl Device {
         let _current = self.gpu().enter()?;
         let mut raw = ptr::null_mut();
         // SAFETY: the mask has that many words, and `raw` is a valid place for the result.
-        unsafe {
+        self.pool().reclaiming(|| unsafe {
             call!(hipExtStreamCreateWithCUMask(
                 &mut raw,
                 mask.len() as u32,
                 mask.as_ptr()
-            ))?
-        };
+            ))
+        })?;
         Ok(Stream::wrap(self, raw, true))
     }
 }

@@ -3,7 +3,9 @@
 use super::VectorLayout;
 use super::strided::{IntoStrided, Strided};
 use crate::Result;
-use crate::hip::{Access, Buffer, Device, GrowableBuffer, Slice, SliceMut, UnifiedBuffer};
+use crate::hip::{
+    Access, Buffer, Device, GrowableBuffer, ReadOnlyBuffer, Slice, SliceMut, UnifiedBuffer,
+};
 use crate::util::{end_example, example};
 use bytemuck::Pod;
 use std::fmt;
@@ -231,6 +233,7 @@ conversions! {
     Vector {
         &'a Buffer<T>: |memory| whole(memory);
         &'a GrowableBuffer<T>: |memory| whole(memory);
+        &'a ReadOnlyBuffer<T>: |memory| whole(memory);
         &'a UnifiedBuffer<T>: |memory| whole(memory);
         SliceMut<'a, T>: |memory| whole(memory);
         Slice<'a, T>: |memory| whole(memory);
