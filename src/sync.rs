@@ -49,6 +49,8 @@ pub(crate) enum Rank {
     RawStream,
     /// The event that other streams wait for a stream with.
     Marker,
+    /// The pinned memory that a stream's small uploads pass through.
+    Staging,
     /// Nothing is locked while this is.
     Leaf,
 }

@@ -4,6 +4,7 @@
 //! The runtime does nothing, and counts what is asked of it. So the figures are exact, and the same
 //! on every machine.
 
+mod loading;
 #[path = "../../tests/stub/mod.rs"]
 mod stub;
 mod torch;
@@ -55,6 +56,9 @@ fn main() -> Result<()> {
     );
     for &(name, generator) in TRACES.iter().filter(|trace| is_chosen(trace.0)) {
         measure(name, &Trace::new(generator))?;
+    }
+    if is_chosen("loading") {
+        loading::measure()?;
     }
     Ok(())
 }

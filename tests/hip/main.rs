@@ -24,7 +24,9 @@ mod simulated_ordering;
 mod simulated_parts;
 mod simulated_pool;
 mod simulated_pool_properties;
+mod simulated_uploads;
 mod streams;
+mod uploads;
 
 use rocmkit::{Device, Kernel, Launch, Module, Out, Result, SliceMut, Stream};
 use std::pin::pin;

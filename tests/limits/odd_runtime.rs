@@ -64,6 +64,19 @@ fn impossible_memory_figures_break_nothing() -> Result<()> {
 }
 
 #[test]
+fn the_budget_believes_no_more_than_the_total() -> Result<()> {
+    const GIB: usize = 1 << 30;
+    let device = device();
+    let _held = device.stream()?.alloc::<u8>(40 * GIB)?;
+    // Other tests share the pool, and hold a little.
+    for (free, expected) in [(80, 22), (10, 10), (0, 0)] {
+        set_memory(free * GIB, 62 * GIB);
+        assert_eq!((device.memory_budget()? + GIB / 2) / GIB, expected);
+    }
+    Ok(())
+}
+
+#[test]
 fn the_install_is_chosen_once() -> Result<()> {
     device();
     assert_refused(

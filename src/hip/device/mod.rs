@@ -1,6 +1,7 @@
 //! A GPU, and what the crate keeps for it.
 
 mod attribute;
+mod budget;
 mod peer;
 mod properties;
 mod settings;
@@ -41,7 +42,8 @@ struct Shared {
 
 /// Free and total device memory, as the driver reports it.
 ///
-/// Take it as a hint: on Windows it counts only this process, and on an APU it can be 0.
+/// Take it as a hint: on Windows it counts only this process, and on an APU it can be 0, or too
+/// much. To decide how much to allocate, use [`Device::memory_budget`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MemoryInfo {
@@ -165,7 +167,6 @@ impl Device {
 
     /// This device's one value of type `T`, made on first use: a library's built-in kernels, say.
     /// `T` must not hold a `Device`, `Stream` or `Buffer`, or the device would never be freed.
-    #[allow(dead_code, reason = "only optional features have built-in kernels")]
     pub(crate) fn cached<T: Any + Send + Sync>(
         &self,
         make: impl FnOnce() -> Result<T>,

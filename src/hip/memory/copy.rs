@@ -4,33 +4,87 @@ use super::{Buffer, Slice, SliceMut, same_len};
 use crate::hip::Access;
 use crate::hip::status::call;
 use crate::sys::hip::{hipMemcpyDeviceToHost, hipMemcpyHostToDevice, hipMemcpyKind};
+use crate::util::{end_example, example};
 use crate::{Error, ErrorKind, Result, Stream};
-use bytemuck::Pod;
+use bytemuck::{Pod, cast_slice};
 use std::ffi::c_void;
 
+/// The most bytes that an upload copies to pinned memory, in place of waiting for the stream.
+const MOST_STAGED: usize = 64 << 10;
+
 impl Stream {
-    /// Copies host data into a new buffer. It returns when the copy is done.
+    /// Copies host data into a new buffer, as [`upload_into`](Self::upload_into) does.
     #[doc(alias = "hipMemcpyHtoD")]
     pub fn upload<T: Pod>(&self, source: &[T]) -> Result<Buffer<T>> {
-        self.refuse_capture("a copy from the host")?;
+        self.refuse_upload_in_capture()?;
         let mut buffer = self.alloc(source.len())?;
         self.upload_into(source, &mut buffer)?;
         Ok(buffer)
     }
 
-    /// Copies host data into device memory of the same length. It returns when the copy is done.
+    /// Copies host data into device memory of the same length. `source` is free again on return,
+    /// and later uses of `destination` are ordered after the copy, on any stream.
+    ///
+    /// Up to 64 KiB are put aside in pinned memory and enqueued like any other work, with no wait.
+    /// So [`synchronize`](Self::synchronize) before code that rocmkit does not order reads them
+    /// through a raw pointer. A larger upload, and one on a
+    /// [borrowed](Self::from_raw_borrowed) stream, waits for the stream and the copy.
     #[doc(alias = "hipMemcpyWithStream")]
     pub fn upload_into<'a, T: Pod>(
         &self,
         source: &[T],
         destination: impl Into<SliceMut<'a, T>>,
     ) -> Result<()> {
-        let destination = destination.into();
+        let is_staged = size_of_val(source) <= MOST_STAGED && !self.is_borrowed();
+        self.upload_by(is_staged, source, destination.into())
+    }
+
+    /// Copies host data into a new buffer, inside a capture too. The graph keeps the values as they
+    /// are now, and every launch writes them to the buffer again. To give each launch new values,
+    /// [`upload_into`](Self::upload_into) a buffer that the graph reads, before the launch.
+    ///
+    /// Outside a capture, it waits for the stream only if more than 768 KiB of uploads are pending.
+    ///
+    #[doc = example!()]
+    /// let (graph, shape) = stream.capture_with(|stream| stream.upload_constant(&[2u32, 3]))?;
+    /// graph.launch(&stream)?;
+    /// assert_eq!(stream.download(&shape)?, [2, 3]);
+    #[doc = end_example!()]
+    pub fn upload_constant<T: Pod>(&self, source: &[T]) -> Result<Buffer<T>> {
+        let values = self.outside_capture(|stream| {
+            let mut values = stream.alloc(source.len())?;
+            stream.upload_by(true, source, values.as_slice_mut())?;
+            Ok(values)
+        })?;
+        match self.is_recording() {
+            true => self.duplicate(&values),
+            false => Ok(values),
+        }
+    }
+
+    fn upload_by<T: Pod>(
+        &self,
+        is_staged: bool,
+        source: &[T],
+        mut destination: SliceMut<'_, T>,
+    ) -> Result<()> {
         same_len(source.len(), destination.len())?;
-        let (to, from) = (destination.as_raw().cast(), source.as_ptr().cast());
+        self.refuse_upload_in_capture()?;
         let bytes = destination.byte_len();
+        if is_staged
+            && bytes > 0
+            && self.stage(cast_slice(source), &destination.as_slice_mut().cast()?)?
+        {
+            return Ok(());
+        }
+        let (to, from) = (destination.as_raw().cast(), source.as_ptr().cast());
         // SAFETY: both ranges are `bytes` long, and the device's is declared as written.
         unsafe { self.copy_blocking(destination.access(), to, from, bytes, hipMemcpyHostToDevice) }
+    }
+
+    fn refuse_upload_in_capture(&self) -> Result<()> {
+        let remedy = "do it before or after the capture, or fix the values with `upload_constant`";
+        (self.refuse_capture("a copy from the host")).map_err(|error| error.with_remedy(remedy))
     }
 
     /// Waits for the work that writes `source`, and copies it into a new `Vec`.

@@ -3,6 +3,7 @@
 mod allocation;
 mod buffer;
 mod copy;
+mod file;
 mod fill;
 mod growable;
 mod parts;
@@ -12,6 +13,7 @@ mod read_only;
 mod region;
 mod rejected;
 mod slice;
+mod staging;
 mod transfer;
 mod unified;
 
@@ -27,6 +29,7 @@ pub use read_only::ReadOnlyBuffer;
 pub use region::{Extent, Pitch};
 pub use rejected::Rejected;
 pub use slice::{Slice, SliceMut};
+pub(super) use staging::Staging;
 pub use transfer::{Transfer, TransferFuture};
 pub use unified::{Advice, HostMut, HostRef, Location, Placement, UnifiedBuffer};
 

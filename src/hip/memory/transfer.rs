@@ -5,10 +5,11 @@ use crate::hip::status::call;
 use crate::hip::stream::settle;
 use crate::hip::{Access, Event, EventFuture};
 use crate::sys::hip::{hipMemcpyDeviceToHost, hipMemcpyHostToDevice, hipMemcpyKind};
-use crate::util::{end_example, example};
+use crate::util::{end_example, example, within};
 use crate::{Result, Stream};
 use bytemuck::Pod;
 use std::ffi::c_void;
+use std::ops::RangeBounds;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use std::{fmt, mem};
@@ -48,12 +49,26 @@ impl Stream {
         source: Pinned<T>,
         destination: impl Into<SliceMut<'a, T>>,
     ) -> Result<Transfer<T>, Rejected<Pinned<T>>> {
+        self.upload_range_async(source, .., destination)
+    }
+
+    /// Like [`upload_async`](Self::upload_async), for a range of `source`'s elements.
+    pub fn upload_range_async<'a, T: Pod>(
+        &self,
+        source: Pinned<T>,
+        range: impl RangeBounds<usize>,
+        destination: impl Into<SliceMut<'a, T>>,
+    ) -> Result<Transfer<T>, Rejected<Pinned<T>>> {
         let destination = destination.into();
-        let (to, from) = (destination.as_raw().cast(), source.as_raw().cast());
-        let done = same_len(source.len(), destination.len()).and_then(|()| {
+        let done = within(range, source.len(), "elements").and_then(|range| {
+            same_len(range.len(), destination.len())?;
+            let (to, from) = (
+                destination.as_raw(),
+                source.as_raw().wrapping_add(range.start),
+            );
             let (access, bytes) = (destination.access(), destination.byte_len());
             // SAFETY: both ranges are `bytes` long, and the `Transfer` keeps the host's.
-            unsafe { self.start_copy(access, to, from, bytes, hipMemcpyHostToDevice) }
+            unsafe { self.start_copy(access, to.cast(), from.cast(), bytes, hipMemcpyHostToDevice) }
         });
         Transfer::new(source, done)
     }
@@ -65,12 +80,26 @@ impl Stream {
         source: impl Into<Slice<'a, T>>,
         destination: Pinned<T>,
     ) -> Result<Transfer<T>, Rejected<Pinned<T>>> {
+        self.download_range_async(source, destination, ..)
+    }
+
+    /// Like [`download_async`](Self::download_async), into a range of `destination`'s elements.
+    pub fn download_range_async<'a, T: Pod>(
+        &self,
+        source: impl Into<Slice<'a, T>>,
+        destination: Pinned<T>,
+        range: impl RangeBounds<usize>,
+    ) -> Result<Transfer<T>, Rejected<Pinned<T>>> {
         let source = source.into();
-        let (to, from) = (destination.as_raw().cast(), source.as_raw().cast());
-        let done = same_len(source.len(), destination.len()).and_then(|()| {
+        let done = within(range, destination.len(), "elements").and_then(|range| {
+            same_len(source.len(), range.len())?;
+            let (to, from) = (
+                destination.as_raw().wrapping_add(range.start),
+                source.as_raw(),
+            );
             let (access, bytes) = (source.access(), source.byte_len());
             // SAFETY: both ranges are `bytes` long, and the `Transfer` keeps the host's.
-            unsafe { self.start_copy(access, to, from, bytes, hipMemcpyDeviceToHost) }
+            unsafe { self.start_copy(access, to.cast(), from.cast(), bytes, hipMemcpyDeviceToHost) }
         });
         Transfer::new(destination, done)
     }

@@ -7,6 +7,7 @@ pub use options::Priority;
 pub(super) use options::create_raw;
 
 use super::gpu::Gpu;
+use super::memory::Staging;
 use super::order::gate::{Holder, Unit};
 use super::order::{self, Queue};
 use super::pool::Source;
@@ -42,6 +43,8 @@ pub struct Stream {
 struct Shared {
     queue: Arc<Queue>,
     source: Source,
+    /// Its events are dropped before the raw stream.
+    staging: Staging,
     /// `None` if other code owns it.
     owned: Option<Arc<RawStream>>,
 }
@@ -63,6 +66,7 @@ impl Stream {
         let shared = Arc::new(Shared {
             queue,
             source: Source::open(device),
+            staging: Staging::default(),
             owned: owns_raw.then(|| Arc::new(RawStream(device.gpu(), Handle(raw)))),
         });
         Self {
@@ -238,13 +242,21 @@ impl Stream {
     }
 
     /// Runs `work` for real, even if this thread is capturing. What it allocates is ordinary memory.
-    #[allow(dead_code, reason = "only optional features need it")]
     pub(crate) fn outside_capture<R>(&self, work: impl FnOnce(&Stream) -> Result<R>) -> Result<R> {
         if self.is_recording() {
             capture::record(self, &mut std::iter::empty())?;
         }
         let _paused = capture::pause();
         work(&self.clone())
+    }
+
+    pub(super) fn staging(&self) -> &Staging {
+        &self.shared.staging
+    }
+
+    /// Whether other code owns the raw stream.
+    pub(super) fn is_borrowed(&self) -> bool {
+        self.shared.owned.is_none()
     }
 
     pub(super) fn for_recording(&self) -> Self {
