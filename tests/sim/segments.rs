@@ -67,6 +67,31 @@ device_tests! {
         Ok(())
     }
 
+    fn lanes_that_stride_into_the_next_block_are_caught() -> Result<()> {
+        let (rig, segment) = (Rig::new(), Segment::new());
+        let [first, second] = [0, 1024].map(|offset| segment.mark(offset, 768, 768));
+        // A table of pointers could give these addresses: 0, 512, 1024 and 1536.
+        rig.store(&rig.stream, first, 4, 128, 1)?;
+        rig.stream.synchronize()?;
+        rig.store(&rig.stream, first, 3, 150, 1)?;
+        let home = format!("has left the 768-byte buffer at {first:p}");
+        assert_fault(rig.stream.synchronize(), &["lane 2", &home, &format!("offset 176 of the 768-byte buffer at {second:p}")]);
+        Ok(())
+    }
+
+    fn lanes_with_one_base_pointer_cannot_reach_two_blocks() -> Result<()> {
+        let (rig, segment) = (Rig::new(), Segment::new());
+        let [first, _] = [0, 64].map(|offset| segment.mark(offset, 256, 256));
+        let reverse = rig.module.kernel::<(rocmkit::Out<u32>, u32)>("reverse")?;
+        // SAFETY: the simulator stops a kernel before it touches what it may not.
+        unsafe {
+            let mut x = rocmkit::Buffer::from_raw_borrowed(&rig.device, first.cast(), 64, ());
+            reverse.launch(&rig.stream, rocmkit::Launch::new(1, 64), (&mut x, 0))?;
+            assert_fault(rig.stream.synchronize(), &["lane 16", "has left"]);
+        }
+        Ok(())
+    }
+
     fn a_use_after_free_is_caught_between_live_neighbours() -> Result<()> {
         let (rig, segment) = (Rig::new(), Segment::new());
         let blocks = [0, 1024, 2048].map(|offset| segment.mark(offset, 512, 400));

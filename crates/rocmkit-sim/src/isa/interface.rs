@@ -27,6 +27,11 @@ pub struct Region {
 pub unsafe trait Memory {
     /// The live allocation that contains `address`.
     fn region(&self, address: u64) -> Option<Region>;
+
+    /// The addresses of the pool's buffer that a region belongs to, if it does.
+    fn buffer_of(&self, _region: &Region) -> Option<Range<u64>> {
+        None
+    }
 }
 
 /// The lowest address that the interpreter keeps for itself.

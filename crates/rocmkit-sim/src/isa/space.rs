@@ -1,6 +1,7 @@
 //! Device memory as one dispatch sees it.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::footprint::Footprint;
 use super::interface::{APERTURES, Access, Memory, Region};
@@ -94,6 +95,10 @@ impl<'a> Space<'a> {
         self.recent[self.victim] = (region.base, region.len, index);
         self.victim = (self.victim + 1) % self.recent.len();
         Some(index)
+    }
+
+    pub fn buffer_of(&self, region: &Region) -> Option<Range<u64>> {
+        self.memory.buffer_of(region)
     }
 
     pub fn accesses(&self) -> Vec<Access> {

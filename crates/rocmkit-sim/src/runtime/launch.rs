@@ -1,6 +1,7 @@
 //! Kernel launches: packing the arguments, and running the interpreter.
 
 use std::ffi::c_void;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::image::Hidden;
@@ -246,6 +247,10 @@ impl Launch {
 unsafe impl isa::Memory for Windows<'_> {
     fn region(&self, address: u64) -> Option<Region> {
         self.get(address)
+    }
+
+    fn buffer_of(&self, region: &Region) -> Option<Range<u64>> {
+        Windows::buffer_of(self, region)
     }
 }
 

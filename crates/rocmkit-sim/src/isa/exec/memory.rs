@@ -1,6 +1,7 @@
 //! Global, flat, buffer, scratch and scalar memory instructions.
 
 use super::lds::Lds;
+use super::stray::Base;
 use super::wave::{Bank, Wave};
 use super::{Machine, Step, Stop};
 use crate::isa::footprint::Footprint;
@@ -183,7 +184,11 @@ impl Machine<'_> {
             }
             lanes &= !(local | private);
         }
-        self.global(transfer, &at, lanes, &mut wave.banks[half], half)
+        let base = match address {
+            Address::Global { saddr: Some(_), .. } | Address::Buffer { .. } => Base::Shared,
+            _ => Base::PerLane,
+        };
+        self.global(transfer, base, &at, lanes, &mut wave.banks[half], half)
     }
 
     /// A buffer access of which some is out of range. Loads and stores are checked word by word.
@@ -217,7 +222,7 @@ impl Machine<'_> {
             let inside = in_range(u32::from(word) * 4, bytes);
             if lanes & inside != 0 {
                 let at = addresses(|lane| join(at[0][lane], at[1][lane]) + u64::from(word) * 4);
-                self.global(&piece, &at, lanes & inside, bank, half)?;
+                self.global(&piece, Base::Shared, &at, lanes & inside, bank, half)?;
             }
             piece.miss(lanes & !inside, bank);
         }
@@ -229,6 +234,7 @@ impl Machine<'_> {
     fn global(
         &mut self,
         transfer: &Transfer,
+        base: Base,
         at: &Rows,
         mut lanes: u32,
         bank: &mut Bank,
@@ -242,7 +248,7 @@ impl Machine<'_> {
             total
         };
         self.counts.bytes_written += if transfer.writes() { total } else { 0 };
-        let fail = |kind, lane: usize, why| {
+        let fail = |kind, lane: usize, why: &str| {
             report(
                 kind,
                 transfer,
@@ -252,6 +258,10 @@ impl Machine<'_> {
                 why,
             )
         };
+        let illegal = match transfer.writes() {
+            true => FaultKind::Write,
+            false => FaultKind::Read,
+        };
         while lanes != 0 {
             let first = lanes.trailing_zeros() as usize % LANES;
             let address = join(at[0][first], at[1][first]);
@@ -259,15 +269,7 @@ impl Machine<'_> {
                 address - mapped.region.base + bytes <= mapped.region.len
             };
             let Some(mapped) = self.space.find(address).filter(fits) else {
-                return Err(fail(
-                    if transfer.writes() {
-                        FaultKind::Write
-                    } else {
-                        FaultKind::Read
-                    },
-                    first,
-                    OUTSIDE,
-                ));
+                return Err(fail(illegal, first, OUTSIDE));
             };
             let region = mapped.region;
             if transfer.writes() && !region.writable {
@@ -301,6 +303,12 @@ impl Machine<'_> {
                 )
             }
             .map_err(|lane| fail(FaultKind::Misaligned, lane, "is not aligned"))?;
+            if lanes != 0 {
+                let next = lanes.trailing_zeros() as usize % LANES;
+                if let Some(why) = self.strayed(base, at, (region, inside), next) {
+                    return Err(fail(illegal, next, &why));
+                }
+            }
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ mod gather;
 pub mod lds;
 mod memory;
 pub mod plain;
+mod stray;
 mod transfer;
 pub mod wave;
 mod wmma;
