@@ -60,7 +60,7 @@ device_tests! {
 
     fn forked_branches_run_in_the_order_that_the_seed_picks() -> Result<()> {
         let rig = Rig::new();
-        let (x, side) = (rig.stream.upload(&[0_u32])?, rig.device.stream()?);
+        let (x, side) = (rig.holding(&[0_u32])?, rig.device.stream()?);
         let (main, branch, event) = (rig.stream.as_raw(), side.as_raw(), made!(hipEventCreate()));
         let fork = || {
             hip!(hipStreamBeginCapture(main, hipStreamCaptureModeRelaxed));
@@ -90,7 +90,7 @@ device_tests! {
 
     fn memory_allocated_in_a_capture_lasts_as_long_as_the_graph() -> Result<()> {
         let rig = Rig::new();
-        let (x, stream) = (rig.stream.upload(&[0_u32])?, rig.stream.as_raw());
+        let (x, stream) = (rig.holding(&[0_u32])?, rig.stream.as_raw());
         let before = rig.usage();
         hip!(hipStreamBeginCapture(stream, hipStreamCaptureModeRelaxed));
         let scratch = made!(hipMallocAsync(4, stream));
@@ -108,7 +108,7 @@ device_tests! {
 
     fn a_queued_kernel_outlives_its_module_and_a_graph_does_not() -> Result<()> {
         let rig = Rig::new();
-        let (x, stream) = (rig.stream.upload(&[0_u32])?, rig.stream.as_raw());
+        let (x, stream) = (rig.holding(&[0_u32])?, rig.stream.as_raw());
         let module = made!(hipModuleLoadData(KERNELS.as_ptr().cast()));
         let kernel = made!(hipModuleGetFunction(module, c"count_at".as_ptr()));
         let mut address = x.as_raw();

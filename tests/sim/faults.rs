@@ -181,7 +181,7 @@ device_tests! {
 
     fn another_devices_memory_needs_peer_access() -> Result<()> {
         let (there, here) = (Rig::new(), Rig::new());
-        let x = there.stream.upload(&[4_u32, 5])?;
+        let x = there.holding(&[4_u32, 5])?;
         assert_fault(here.load(&here.stream, x.as_raw(), 2), &["no peer access"]);
         hip!(hipDeviceEnablePeerAccess(there.device.as_raw(), 0));
         assert_eq!(here.load(&here.device.stream()?, x.as_raw(), 2)?, [4, 5]);

@@ -18,7 +18,7 @@ device_tests! {
         for seed in 0..16 {
             let rig = Rig::new();
             sim::set_seed(seed)?;
-            let (x, reader) = (rig.stream.upload(&[0_u32; 8])?, rig.device.stream()?);
+            let (x, reader) = (rig.holding(&[0_u32; 8])?, rig.device.stream()?);
             rig.store(&rig.stream, x.as_raw(), 8, 1, 1)?;
             let race = ["race between two streams", "`store_at`", "`load_from`", "bytes 0..32"];
             match rig.load(&reader, x.as_raw(), 8) {
@@ -39,7 +39,7 @@ device_tests! {
 
     fn every_sort_of_wait_orders_two_streams() -> Result<()> {
         let rig = Rig::new();
-        let (x, reader) = (rig.stream.upload(&[0_u32; 8])?, rig.device.stream()?);
+        let (x, reader) = (rig.holding(&[0_u32; 8])?, rig.device.stream()?);
         let (writer, between) = (&rig.stream, rig.device.stream()?);
         let waits: [&dyn Fn() -> Result<()>; 7] = [
             &|| writer.synchronize(),
@@ -73,7 +73,7 @@ device_tests! {
 
     fn races_are_judged_byte_by_byte() -> Result<()> {
         let rig = Rig::new();
-        let (x, other) = (rig.stream.upload(&[0_u32; 128])?, rig.device.stream()?);
+        let (x, other) = (rig.holding(&[0_u32; 128])?, rig.device.stream()?);
         rig.store(&rig.stream, x.as_raw(), 64, 2, 1)?;
         rig.store(&other, x.as_raw().wrapping_add(1), 64, 2, 2)?;
         rig.device.synchronize()?;
@@ -87,7 +87,7 @@ device_tests! {
 
     fn a_race_with_work_long_past_is_still_found() -> Result<()> {
         let rig = Rig::new();
-        let (x, other) = (rig.stream.upload(&[0_u32; 2000])?, rig.device.stream()?);
+        let (x, other) = (rig.holding(&[0_u32; 2000])?, rig.device.stream()?);
         let start = rig.stream.record()?;
         other.wait_for(&start)?;
         // More than a queue holds, so the first of these run before anything is waited for.
@@ -101,7 +101,7 @@ device_tests! {
 
     fn reads_do_not_race_with_reads_nor_atomics_with_atomics() -> Result<()> {
         let rig = Rig::new();
-        let (x, other) = (rig.stream.upload(&[0_u32])?, rig.device.stream()?);
+        let (x, other) = (rig.holding(&[0_u32])?, rig.device.stream()?);
         let count = rig.module.kernel::<(u64,)>("count_at")?;
         // SAFETY: it updates the one element.
         let launch = |stream| unsafe { count.launch(stream, Launch::new(3, 10), (x.as_raw() as u64,)) };
@@ -124,7 +124,7 @@ device_tests! {
 
     fn pinned_memory_is_read_and_written_only_when_the_copy_runs() -> Result<()> {
         let rig = Rig::new();
-        let (x, stream) = (rig.stream.upload(&[0_u32])?, rig.stream.as_raw());
+        let (x, stream) = (rig.holding(&[0_u32])?, rig.stream.as_raw());
         let host = made!(hipHostMalloc(8, 0));
         let host = <*mut c_void>::cast::<[u32; 2]>(host);
         // SAFETY: the allocation is live, and the simulator is idle between calls.
@@ -153,7 +153,7 @@ device_tests! {
 
     fn the_null_stream_is_ordered_with_blocking_streams_only() -> Result<()> {
         let rig = Rig::new();
-        let x = rig.stream.upload(&[0_u32])?;
+        let x = rig.holding(&[0_u32])?;
         let read = || {
             let mut value = 0_u32;
             let status = status!(hipMemcpyDtoH((&raw mut value).cast(), x.as_raw().cast(), 4));
@@ -221,7 +221,7 @@ device_tests! {
 
     fn a_stream_waits_for_a_signal_from_the_host_or_another_stream() -> Result<()> {
         let rig = Rig::new();
-        let (x, other) = (rig.stream.upload(&[0_u32])?, rig.device.stream()?);
+        let (x, other) = (rig.holding(&[0_u32])?, rig.device.stream()?);
         let word = made!(hipExtMallocWithFlags(8, hipMallocSignalMemory));
         // SAFETY: the word is aligned, and is freed only at the end.
         let signal = unsafe { AtomicU64::from_ptr(<*mut c_void>::cast(word)) };

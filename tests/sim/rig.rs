@@ -2,7 +2,7 @@
 
 use rocmkit::sys::hip::hipError_t;
 use rocmkit::sys::{self, Library};
-use rocmkit::{Device, Launch, Module, Result, Stream, sim};
+use rocmkit::{Buffer, Device, Launch, Module, Result, Stream, sim};
 use std::ffi::{CStr, c_char, c_void};
 use std::process::{Command, Output};
 
@@ -83,6 +83,12 @@ impl Rig {
 
     pub fn usage(&self) -> sim::Usage {
         sim::usage(self.device.ordinal()).unwrap()
+    }
+
+    /// A buffer whose values have arrived, so that raw work on any stream may use it.
+    pub fn holding(&self, values: &[u32]) -> Result<Buffer<u32>> {
+        let buffer = self.stream.upload(values)?;
+        self.stream.synchronize().map(|()| buffer)
     }
 
     /// Stores `value` to `count` words, `stride` words apart, behind rocmkit's back.
