@@ -5,7 +5,6 @@
 
 use super::handle::Raw;
 use super::number::datatype;
-use super::pointers::Staging;
 use super::status::Api;
 use super::table::{Entry, Enum, Form, Routine, Word};
 use super::{Blas, IndexWidth};
@@ -19,7 +18,7 @@ use crate::sys::rocblas::*;
 use crate::{Buffer, Error, ErrorKind, Result};
 use std::ptr;
 
-type Locked<'s> = crate::library::Locked<'s, Raw, Staging>;
+type Locked<'s> = crate::library::Locked<'s, Raw, ()>;
 
 /// From here on the `_64` functions are preferred. They split the work into parts whose indices
 /// and grids are safely within 32 bits.
@@ -254,8 +253,9 @@ impl Blas {
                 }
             }
             let pointers = (operands.iter())
-                .flat_map(|operand| (0..count).map(|index| operand.address(index)));
-            let table = locked.upload(self.stream(), operands.len() * count, pointers)?;
+                .flat_map(|operand| (0..count).map(|index| operand.address(index)))
+                .map(|pointer| pointer.expose_provenance());
+            let table = self.stream().upload_constant(&Vec::from_iter(pointers))?;
             call.table = Some((table, operands));
         }
         // SAFETY: the caller's promise, and `choose` gives only entries whose integers fit.

@@ -1,6 +1,5 @@
 //! The rocBLAS handle and its workspace.
 
-use super::pointers::Staging;
 use super::status::Api;
 use crate::library::{Handle, Object, Session, call, object};
 use crate::sys::{hip::hipStream_t, rocblas::*};
@@ -33,7 +32,7 @@ const LEAST_WORKSPACE: usize = 256;
 #[doc(alias("rocblas_handle", "rocblas_destroy_handle"))]
 #[doc(alias = "rocblas_status_to_string")]
 #[derive(Clone)]
-pub struct Blas(pub(super) Session<Raw, Staging>);
+pub struct Blas(pub(super) Session<Raw>);
 
 pub(super) struct Raw {
     handle: Object<_rocblas_handle>,

@@ -38,7 +38,6 @@ mod level1;
 mod level2;
 mod level3;
 mod number;
-mod pointers;
 mod scalar;
 mod settings;
 pub(crate) mod status;
