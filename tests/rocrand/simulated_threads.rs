@@ -44,8 +44,9 @@ rocrand_tests! {
 
     fn work_goes_to_the_generators_stream_whatever_the_raw_one_was_given() {
         let (random, other) = (philox(1), support::stream());
-        // SAFETY: no other thread has the generator, and the stream outlives its use.
+        // SAFETY: no other thread has the generator, and the stream is alive.
         unsafe { rocrand_set_stream(random.as_raw(), other.as_raw())? };
+        drop(other);
         assert_eq!(words(&random, 64)?, words(&philox(1), 64)?);
     }
 }
