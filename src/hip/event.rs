@@ -59,7 +59,7 @@ impl Drop for RawEvent {
 /// println!("zeroing {} floats took {took:?}", x.len());
 #[doc = end_example!()]
 #[derive(Clone)]
-pub struct Event(Arc<RawEvent>);
+pub struct Event(pub(super) Arc<RawEvent>);
 
 impl Stream {
     /// Marks the work given so far.
@@ -94,6 +94,44 @@ impl Stream {
             call!(hipStreamWaitEvent(stream, event.as_raw(), 0))
         })
     }
+
+    /// Makes later work on this stream wait for all that `other` has been given so far. The host
+    /// does not wait.
+    ///
+    /// It means the same in a capture, where `other` must be part of the capture, and this stream
+    /// becomes part of it. So it forks to a branch that can run beside the rest, and joins one again.
+    /// Buffers are ordered across branches as they are across streams.
+    ///
+    #[doc = example!()]
+    /// let side = device.stream()?;
+    /// let (mut x, mut y) = (stream.alloc::<u8>(2)?, stream.alloc::<u8>(2)?);
+    /// let graph = stream.capture(|stream| {
+    ///     side.wait_for_stream(stream)?;
+    ///     side.fill(&mut x, 1)?;
+    ///     stream.fill(&mut y, 2)?;
+    ///     stream.wait_for_stream(&side)
+    /// })?;
+    /// assert!(graph.nodes()?.iter().all(|node| node.dependencies.is_empty()));
+    #[doc = end_example!()]
+    pub fn wait_for_stream(&self, other: &Stream) -> Result<()> {
+        if self.is_recording() || other.is_recording() {
+            return capture::follow(self, other);
+        }
+        self.wait_for(&other.record()?)
+    }
+}
+
+/// The device time from `start` to `end`, which are timed and done.
+pub(super) fn elapsed(start: &RawEvent, end: &RawEvent) -> Result<Duration> {
+    ensure!(
+        ptr::eq(start.gpu, end.gpu),
+        "the two events are of different devices"
+    );
+    let _current = end.gpu.enter()?;
+    let (start, end, mut milliseconds) = (start.as_raw(), end.as_raw(), 0.0);
+    // SAFETY: both events are alive, and `milliseconds` is a valid place for the result.
+    unsafe { call!(hipEventElapsedTime(&mut milliseconds, start, end))? };
+    Ok(Duration::try_from_secs_f64(f64::from(milliseconds) / 1e3).unwrap_or_default())
 }
 
 impl Event {
@@ -126,23 +164,9 @@ impl Event {
             self.0.timed && start.0.timed,
             "only events from `record_timed` can be timed"
         );
-        ensure!(
-            ptr::eq(self.0.gpu, start.0.gpu),
-            "the two events are of different devices"
-        );
         start.synchronize()?;
         self.synchronize()?;
-        let _current = self.0.gpu.enter()?;
-        let mut milliseconds = 0.0;
-        // SAFETY: both events are alive, and `milliseconds` is a valid place for the result.
-        unsafe {
-            call!(hipEventElapsedTime(
-                &mut milliseconds,
-                start.as_raw(),
-                self.as_raw()
-            ))?
-        };
-        Ok(Duration::try_from_secs_f64(f64::from(milliseconds) / 1e3).unwrap_or_default())
+        elapsed(&start.0, &self.0)
     }
 
     /// The `hipEvent_t`. Do not record it again: a transfer may rely on what it marks.

@@ -19,6 +19,7 @@ pub(crate) mod release;
 mod signal;
 pub(crate) mod status;
 mod stream;
+mod timestamp;
 pub(crate) mod usage;
 mod version;
 pub(crate) mod view;
@@ -26,7 +27,7 @@ pub(crate) mod view;
 pub use device::{Attribute, Device, Limit, Link, LinkKind, MemoryInfo, Properties, WaitMode};
 pub use event::Event;
 pub use future::EventFuture;
-pub use graph::{Graph, GraphBuilder, GraphPool, Node, NodeKind};
+pub use graph::{Capture, Graph, GraphBuilder, GraphPool, Node, NodeKind};
 #[cfg(feature = "array")]
 pub(crate) use kernel::Lower;
 pub use kernel::{
@@ -43,6 +44,7 @@ pub use order::gate::{set_wait_limit, wait_limit};
 pub use pool::{Pool, PoolStats, RuntimePool, RuntimePoolStats};
 pub use signal::Signal;
 pub use stream::{Priority, Stream};
+pub use timestamp::Timestamp;
 pub use usage::Access;
 pub use version::{driver_version, runtime_version};
 pub use view::{Matrix, MatrixLayout, MatrixMut, Order, Vector, VectorLayout, VectorMut};

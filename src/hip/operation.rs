@@ -36,6 +36,7 @@ use std::sync::Arc;
 pub struct Operation<'a> {
     parts: Vec<Part>,
     units: Vec<Unit>,
+    recorded: Vec<capture::Piece>,
     borrows: PhantomData<Access<'a>>,
 }
 
@@ -65,7 +66,8 @@ impl<'a> Operation<'a> {
         callback::refuse_inside()?;
         stream.check_devices(accesses.iter().copied())?;
         if stream.is_recording() {
-            return capture::record(stream, &mut accesses.iter().copied());
+            let piece = capture::record(stream, &mut accesses.iter().copied())?;
+            return Ok(self.recorded.push_mut(piece).raw);
         }
         self.add(Some(stream.clone()), accesses)?;
         order::claim(stream.queue(), accesses.iter().map(Access::as_use))?;
@@ -97,6 +99,7 @@ impl<'a> Operation<'a> {
         let outcome = parts.iter().map(finish).fold(Ok(()), Result::and);
         // The units name the resources by address, so they go first.
         self.units.clear();
+        self.recorded.clear();
         outcome
     }
 }

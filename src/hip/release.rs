@@ -28,7 +28,7 @@ pub(super) fn run_queued(limit: Duration) {
     if capture::is_under_way() || callback::refuse_inside().is_err() || QUEUED.lock().is_empty() {
         return;
     }
-    let Ok(_no_captures) = gate::null_stream(limit) else {
+    let Ok(_no_captures) = capture::keep_out(limit) else {
         return;
     };
     let queued = std::mem::take(&mut *QUEUED.lock());

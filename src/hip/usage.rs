@@ -22,6 +22,11 @@ pub(crate) trait Resource: Send + Sync + 'static {
     fn is_visible_to_peers(&self) -> bool {
         false
     }
+
+    /// The address of the graph's temporary that it is, or is a part of.
+    fn temporary(&self) -> Option<usize> {
+        None
+    }
 }
 
 /// An `Arc` of some resource, whose count is raised only if a graph asks.

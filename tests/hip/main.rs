@@ -9,15 +9,18 @@ mod support;
 #[path = "../support/property.rs"]
 mod property;
 
+mod captures;
 mod events;
 mod graphs;
 mod kernels;
 mod memory;
 mod misuse;
 mod parts;
+mod platform_branches;
 mod platform_device;
 mod platform_graphs;
 mod platform_memory;
+mod simulated_branches;
 mod simulated_devices;
 mod simulated_graph_memory;
 mod simulated_ordering;
@@ -117,6 +120,7 @@ fn handles_can_cross_threads() {
         Graph,
         GraphBuilder,
         Signal,
+        Timestamp,
     )>();
     check::<(
         Transfer<f32>,

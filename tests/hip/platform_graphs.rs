@@ -1,7 +1,7 @@
-use crate::support::{assert_refused, stream};
+use crate::support::{assert_error, assert_refused, stream};
 use crate::{Add, module};
-use rocmkit::hip::{GraphBuilder, NodeKind};
-use rocmkit::{Launch, Out, Result};
+use rocmkit::hip::{DynArgs, GraphBuilder, NodeKind};
+use rocmkit::{ErrorKind, In, Launch, Len, Out, Result};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 
@@ -57,6 +57,56 @@ device_tests! {
         graph.launch(&stream)?;
         let results = [stream.download(&x)?, stream.download(&y)?, stream.download(&z)?];
         assert_eq!((results, calls.load(SeqCst)), ([vec![0; 2], vec![42; 2], vec![10; 2]], 2));
+        Ok(())
+    }
+
+    fn kernels_are_nodes_that_wait_only_for_what_they_conflict_with() -> Result<()> {
+        let stream = stream();
+        let module = module(stream.device());
+        let (add, reverse) = (module.dyn_kernel("add")?, module.kernel::<(Out<u32>,)>("reverse")?);
+        let first_or = module.kernel::<(In<u32>, u32, Out<u32>)>("first_or")?;
+        let (mut x, mut y) = (stream.upload(&[1u32, 2, 3])?, stream.filled(2, 5u32)?);
+        let mut args = DynArgs::new();
+        args.output(y.slice_mut(1..)?).value(10u32).value(1u32);
+        // SAFETY: `add` touches one element, `reverse` one for each thread, and `first_or` the first.
+        let graph = unsafe {
+            GraphBuilder::new(stream.device())?
+                .dyn_kernel(&add, Launch::new(1, 2), &args)?
+                .dyn_kernel(&add, Launch::elements(0), &args)?
+                .kernel(&reverse, Launch::new(1, 3).shared_bytes(12), (&mut x,))?
+                .kernel(&first_or, Launch::new(1, 1), (&x, 0, &mut y))?
+                .build()?
+        };
+        drop((module, add, reverse, first_or, x));
+        // HIP may list nodes in any order, so each is known by its number of threads.
+        let nodes = graph.nodes()?;
+        let threads = |index: usize| match nodes[index].kind {
+            NodeKind::Kernel { block, .. } => block.x,
+            _ => 0,
+        };
+        let waits = |index: usize| (threads(index), nodes[index].dependencies.iter().map(|&it| threads(it)).sum());
+        let mut shape: Vec<(u32, u32)> = (0..nodes.len()).map(waits).collect();
+        shape.sort_unstable();
+        assert_eq!(shape, [(1, 2 + 3), (2, 0), (3, 0)]);
+        graph.launch(&stream)?;
+        assert_eq!(stream.download(&y)?, [3, 15]);
+        graph.launch(&stream)?;
+        assert_eq!(stream.download(&y)?, [1, 25]);
+        Ok(())
+    }
+
+    fn a_kernel_node_is_checked_as_a_launch_is() -> Result<()> {
+        let stream = stream();
+        let (module, builder) = (module(stream.device()), || GraphBuilder::new(stream.device()).unwrap());
+        let (add, mut x) = (module.kernel::<(Out<u32>, u32, Len)>("add")?, stream.zeros::<u32>(2)?);
+        // SAFETY: nothing is launched.
+        let mut node = |launch, len| unsafe { builder().kernel(&add, launch, (&mut x, 1, len)) };
+        assert_refused(node(Launch::new(1, 2048), 2), "cannot launch `add`");
+        assert_refused(node(Launch::elements(2), 1 << 32), "does not fit its 32 bits");
+        assert_error(node(Launch::new(1, 2).cooperative(), 2), ErrorKind::Unsupported, "cooperative");
+        // SAFETY: as above.
+        let untyped = unsafe { builder().dyn_kernel(&module.dyn_kernel("add")?, Launch::elements(2), &DynArgs::new()) };
+        assert_error(untyped, ErrorKind::SignatureMismatch, "takes 3 arguments, not 0");
         Ok(())
     }
 

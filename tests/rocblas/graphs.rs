@@ -49,6 +49,22 @@ rocblas_tests! {
         }
     }
 
+    fn the_handles_of_forked_streams_are_recorded_as_branches() {
+        let (stream, side) = (support::stream(), support::stream());
+        let (blas, beside) = (Blas::new(&stream)?, Blas::new(&side)?);
+        let (mut x, mut y) = (stream.upload(&[1.0f32, 2.0])?, stream.upload(&[3.0f32, 4.0])?);
+        let capture = stream.begin_capture()?;
+        side.wait_for_stream(&stream)?;
+        blas.scal(2.0, &mut x)?;
+        beside.scal(10.0, &mut y)?;
+        beside.axpy(1.0, &x, &mut y)?;
+        let graph = capture.end()?;
+        let waits = graph.nodes()?.into_iter().map(|node| node.dependencies.len());
+        assert_eq!(Vec::from_iter(waits), [0, 0, 2]);
+        graph.launch(&stream)?;
+        assert_eq!(stream.download(&y)?, [32.0, 44.0]);
+    }
+
     fn what_would_wait_is_refused_and_the_handle_goes_on() {
         let blas = rig::blas();
         let stream = blas.stream();

@@ -1,6 +1,6 @@
 //! Raw stream capture: what it records, and which calls spoil it.
 
-use crate::rig::{KERNELS, Rig, assert_status};
+use crate::rig::{KERNELS, Rig, assert_fault, assert_status};
 use rocmkit::sys::hip::*;
 use rocmkit::{Result, sim};
 use std::collections::BTreeSet;
@@ -45,6 +45,49 @@ device_tests! {
         Ok(())
     }
 
+    fn a_race_between_the_branches_of_a_graph_is_reported() -> Result<()> {
+        let rig = Rig::new();
+        let (x, side) = (rig.stream.zeros::<u32>(8)?, rig.device.stream()?);
+        let run = |offset, joins| {
+            let graph = rig.stream.capture(|stream| {
+                side.wait_for_stream(stream)?;
+                rig.store(&side, x.as_raw(), 4, 1, 1)?;
+                if joins {
+                    stream.wait_for_stream(&side)?;
+                }
+                rig.store(stream, x.as_raw().wrapping_add(offset), 4, 1, 2)
+            })?;
+            graph.launch(&rig.stream)?;
+            rig.stream.download(&x)
+        };
+        assert_eq!(run(4, false)?, [1, 1, 1, 1, 2, 2, 2, 2]);
+        assert_eq!(run(3, true)?, [1, 1, 1, 2, 2, 2, 2, 2]);
+        assert_fault(run(3, false), &["a race between two branches of a graph", "`store_at` in branch 1 writes", "the 4 bytes at"]);
+        Ok(())
+    }
+
+    fn a_stream_can_be_told_what_its_next_node_depends_on() -> Result<()> {
+        let rig = Rig::new();
+        let (x, stream) = (rig.stream.zeros::<u8>(4)?, rig.stream.as_raw());
+        let set = |nodes, count| status!(hipStreamUpdateCaptureDependencies(stream, nodes, count, 1));
+        assert_status(set(null_mut(), 0), hipErrorIllegalState, "not capturing");
+        hip!(hipStreamBeginCapture(stream, hipStreamCaptureModeRelaxed));
+        hip!(hipMemsetAsync(x.as_raw().cast(), 1, 2, stream));
+        let (mut state, mut graph, mut nodes, mut count) = (hipStreamCaptureStatusNone, null_mut(), std::ptr::null(), 0);
+        hip!(hipStreamGetCaptureInfo_v2(stream, &mut state, null_mut(), &mut graph, &mut nodes, &mut count));
+        assert_eq!((state, count), (hipStreamCaptureStatusActive, 1));
+        let mut stranger = null_mut();
+        assert_status(set(&raw mut stranger, 1), hipErrorInvalidValue, "not a node of the graph");
+        // A node that the stream is told to forget needs no joining.
+        assert_eq!(set(null_mut(), 0), hipSuccess);
+        hip!(hipMemsetAsync(x.as_raw().wrapping_add(2).cast(), 2, 2, stream));
+        assert_eq!(end(stream), (hipSuccess, graph));
+        hip!(hipGraphGetRootNodes(graph, null_mut(), &mut count));
+        assert_eq!(count, 2);
+        hip!(hipGraphDestroy(graph));
+        Ok(())
+    }
+
     fn only_a_relaxed_capture_allows_an_allocation() {
         let rig = Rig::new();
         let stream = rig.stream.as_raw();
@@ -61,13 +104,14 @@ device_tests! {
     fn forked_branches_run_in_the_order_that_the_seed_picks() -> Result<()> {
         let rig = Rig::new();
         let (x, side) = (rig.holding(&[0_u32])?, rig.device.stream()?);
+        let y = rig.stream.alloc::<u32>(1)?;
         let (main, branch, event) = (rig.stream.as_raw(), side.as_raw(), made!(hipEventCreate()));
         let fork = || {
             hip!(hipStreamBeginCapture(main, hipStreamCaptureModeRelaxed));
             hip!(hipEventRecord(event, main));
             hip!(hipStreamWaitEvent(branch, event, 0));
             hip!(hipMemsetD32Async(x.as_raw().cast(), 1, 1, main));
-            hip!(hipMemsetD32Async(x.as_raw().cast(), 2, 1, branch));
+            hip!(hipMemcpyDtoDAsync(y.as_raw().cast(), x.as_raw().cast(), 4, branch));
         };
         fork();
         assert_eq!(end(branch).0, hipErrorStreamCaptureUnmatched);
@@ -78,13 +122,16 @@ device_tests! {
         hip!(hipStreamWaitEvent(main, event, 0));
         let executable = finish(main);
         assert_eq!(side.download(&x)?, [0]);
-        let mut results = BTreeSet::new();
+        // The branches race, and the report names the later one first.
+        let mut copy_is_later = BTreeSet::new();
         for seed in 0..16 {
             sim::set_seed(seed)?;
-            hip!(hipGraphLaunch(executable, main));
-            results.extend(rig.load(&rig.stream, x.as_raw(), 1)?);
+            let stream = rig.device.stream()?;
+            hip!(hipGraphLaunch(executable, stream.as_raw()));
+            let report = stream.synchronize().unwrap_err().to_string();
+            copy_is_later.insert(report.contains("two branches of a graph: a copy"));
         }
-        assert_eq!(results, BTreeSet::from([1, 2]));
+        assert_eq!(copy_is_later, BTreeSet::from([false, true]));
         Ok(())
     }
 

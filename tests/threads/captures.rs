@@ -22,6 +22,24 @@ device_tests! {
         Ok(())
     }
 
+    fn a_forgotten_capture_holds_others_up_only_until_its_thread_exits() -> Result<()> {
+        let _alone = alone(SHORT);
+        let (stream, side) = (stream(), stream());
+        let (device, mut x) = (stream.device(), stream.zeros::<u8>(4)?);
+        let in_use = device.pool().stats().in_use;
+        elsewhere(|| {
+            std::mem::forget(stream.begin_capture()?);
+            side.wait_for_stream(&stream)?;
+            stream.copy(&side.filled(4, 1u8)?, &mut x)?;
+            assert_error(elsewhere(|| device.synchronize()), ErrorKind::Busy, "after 20ms");
+            Result::<_>::Ok(())
+        })?;
+        device.synchronize()?;
+        assert_eq!(device.pool().stats().in_use, in_use);
+        assert_eq!(stream.download(&x)?, [0; 4]);
+        Ok(())
+    }
+
     fn captures_that_always_overlap_do_not_starve_a_wait() -> Result<()> {
         let _alone = alone(LONG);
         let stream = stream();

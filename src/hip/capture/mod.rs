@@ -6,21 +6,25 @@
 //! leave it spoilt.
 //!
 //! Recorded work claims nothing, as it does not run. The capture takes a [`Hold`] on each resource
-//! instead, and every launch of the graph claims them all.
+//! instead, and every launch of the graph claims them all. Streams that the capture has forked to get
+//! a private stream each, and [`branches`] keeps their work in order within the graph.
 
+mod branches;
 mod others;
 mod raw;
 
-pub(crate) use others::{exclude, tolerate};
-pub(super) use raw::RawGraph;
+pub(crate) use others::{exclude, keep_out, tolerate};
+pub(super) use raw::{RawGraph, add_event_node};
 
 use super::memory::Allocation;
-use super::pool::{Arena, Temporaries};
+use super::order::gate::{self, Unit};
+use super::pool::Arena;
 use super::usage::{Access, Hold, Mode};
 use super::{Stream, release};
 use crate::error::ensure;
 use crate::sys::hip::hipStream_t;
 use crate::{Error, ErrorKind, Result};
+use branches::{Branches, Key};
 use raw::Recorder;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -40,20 +44,36 @@ enum State {
 thread_local! {
     /// It has no destructor, so it is cheap, and readable at any time.
     static STATE: Cell<State> = const { Cell::new(State::Idle) };
-    static RECORDING: RefCell<Option<Recording>> = const { RefCell::new(None) };
+    static RECORDING: Slot = const { Slot(RefCell::new(None)) };
+}
+
+/// A thread's capture, with its place in the gate.
+struct Slot(RefCell<Option<(Recording, Unit)>>);
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        if let Some((recording, _left_afterwards)) = self.0.take() {
+            STATE.set(State::Idle);
+            others::ORPHANS.lock().push(recording);
+        }
+    }
 }
 
 struct Recording {
     // Dropped first: freeing the rest may need HIP's capture to be over.
-    recorder: Recorder,
+    branches: Branches,
     number: u64,
-    stream: Stream,
     /// By the identity of each resource.
     held: BTreeMap<usize, Hold>,
     arena: Arc<Arena>,
     /// Whether other graphs use the arena too.
     is_shared: bool,
-    temporaries: Arc<Temporaries>,
+    /// How many closures are using a private stream, which must not be destroyed under them.
+    submits: usize,
+    /// Set if it is to be abandoned when the last of those returns.
+    is_abandoned: bool,
+    /// Why some work may be out of order, if that could not be reported when it happened.
+    failure: Option<Error>,
 }
 
 /// What a capture gives, and a graph is made of.
@@ -62,12 +82,14 @@ pub(super) struct Recorded {
     pub held: Vec<Hold>,
     /// The arena that it shares with other graphs.
     pub shared: Option<Arc<Arena>>,
+    /// Whether some of its nodes may run side by side.
+    pub has_branches: bool,
 }
 
 impl Recording {
     fn hold(&mut self, access: Access<'_>) {
         // The graph holds its own temporaries through the arena, so each is free once it is dropped.
-        if std::ptr::eq(access.usage, self.temporaries.usage()) {
+        if std::ptr::eq(access.usage, self.branches.temporaries.usage()) {
             let arena = Access::new(&self.arena, Mode::Write);
             (self.held.entry(arena.identity())).or_insert_with(|| Hold::new(arena));
             return;
@@ -91,8 +113,12 @@ pub(super) fn is_under_way() -> bool {
 /// A number for this thread's capture, if it has one, that no other capture gets.
 #[allow(dead_code, reason = "only optional features need it")]
 pub(crate) fn current() -> Option<u64> {
-    let number = || RECORDING.try_with(|recording| Some(recording.borrow().as_ref()?.number));
-    is_active().then(number)?.ok()?
+    is_active().then(|| with_any(|recording| recording.number))?
+}
+
+/// Whether this thread's work on `stream` is being recorded.
+pub(super) fn includes(stream: &Stream) -> bool {
+    is_active() && with_branch(stream, |_, _| Ok(())).is_ok()
 }
 
 pub(super) fn refusal(what: &str) -> Error {
@@ -129,15 +155,24 @@ impl Drop for Pause {
     }
 }
 
-fn with_recording<R>(stream: &Stream, f: impl FnOnce(&mut Recording) -> R) -> Result<R> {
+fn with_any<R>(f: impl FnOnce(&mut Recording) -> R) -> Option<R> {
+    let found = RECORDING.try_with(|slot| slot.0.borrow_mut().as_mut().map(|it| f(&mut it.0)));
+    found.ok()?
+}
+
+/// Gives `f` this thread's capture, and the branch of `stream` in it.
+fn with_branch<R>(
+    stream: &Stream,
+    f: impl FnOnce(&mut Recording, usize) -> Result<R>,
+) -> Result<R> {
     if !is_active() {
         return Err(refusal("work from another thread than the capturing one"));
     }
-    let found = RECORDING.try_with(|recording| match &mut *recording.borrow_mut() {
-        Some(recording) if recording.stream == *stream => Ok(f(recording)),
-        _ => Err(refusal("work on another stream than the captured one")),
+    let found = with_any(|recording| {
+        let branch = recording.branches.find(stream)?;
+        f(recording, branch)
     });
-    found.map_err(|_| exiting())?
+    found.ok_or_else(exiting)?
 }
 
 fn exiting() -> Error {
@@ -145,24 +180,86 @@ fn exiting() -> Error {
     Error::new(ErrorKind::Capture, message)
 }
 
-/// Notes what the next piece of work uses, and returns the raw stream to put it on.
+/// Work that is being given to a capture. Dropping it says that all of it has been.
+#[must_use]
+pub(super) struct Piece {
+    /// The private stream to put the work on.
+    pub raw: hipStream_t,
+    capture: u64,
+    branch: usize,
+    uses: Vec<(Key, Mode)>,
+    is_submit: bool,
+}
+
+/// Notes what the next piece of work uses, and orders it after the other branches' uses.
 #[cold]
 pub(super) fn record(
     stream: &Stream,
     accesses: &mut dyn Iterator<Item = Access<'_>>,
-) -> Result<hipStream_t> {
-    with_recording(stream, |recording| {
-        accesses.for_each(|access| recording.hold(access));
-        recording.recorder.raw
+) -> Result<Piece> {
+    with_branch(stream, |recording, branch| {
+        let accesses = accesses.inspect(|access| recording.hold(*access));
+        let uses: Vec<_> = accesses.map(|it| (Key::of(&it), it.mode)).collect();
+        recording.branches.claim(branch, &uses)?;
+        Ok(Piece {
+            raw: recording.branches.raw(branch),
+            capture: recording.number,
+            branch,
+            uses,
+            is_submit: false,
+        })
     })
 }
 
-/// Memory that belongs to the graph. The graph runs in order, so what the closure has already
-/// dropped can serve again.
+/// Like [`record`], and the private stream lives at least until the result is dropped.
+#[cold]
+pub(super) fn submit(
+    stream: &Stream,
+    accesses: &mut dyn Iterator<Item = Access<'_>>,
+) -> Result<Piece> {
+    let mut piece = record(stream, accesses)?;
+    piece.is_submit = with_any(|recording| recording.submits += 1).is_some();
+    Ok(piece)
+}
+
+impl Drop for Piece {
+    fn drop(&mut self) {
+        let is_over = with_any(|recording| {
+            if recording.number != self.capture {
+                return false;
+            }
+            // Another branch may have waited for this one since, too early to cover the work.
+            if let Err(error) = recording.branches.claim(self.branch, &self.uses) {
+                recording.failure.get_or_insert(error);
+            }
+            recording.submits -= usize::from(self.is_submit);
+            recording.is_abandoned
+        });
+        if is_over == Some(true) {
+            abandon();
+        }
+    }
+}
+
+/// Orders the next work of `stream` after what `earlier` has been given. If `stream` is not part of
+/// the capture yet, it is from now on.
+#[cold]
+pub(super) fn follow(stream: &Stream, earlier: &Stream) -> Result<()> {
+    if is_active() && !includes(earlier) {
+        return Err(refusal("waiting for a stream that is outside the capture"));
+    }
+    let _current = stream.queue().gpu.enter()?;
+    with_branch(earlier, |it, earlier| it.branches.follow(stream, earlier))
+}
+
+/// Memory that belongs to the graph. What the capture has dropped can serve again, for work that
+/// runs after all its users.
 #[cold]
 pub(super) fn allocate(stream: &Stream, bytes: usize) -> Result<Arc<Allocation>> {
-    let temporaries = with_recording(stream, |recording| recording.temporaries.clone())?;
-    temporaries.allocate(stream, bytes)
+    let temporaries = with_branch(stream, |it, _| Ok(it.branches.temporaries.clone()))?;
+    let temporary = temporaries.allocate(stream, bytes)?;
+    with_any(|recording| recording.branches.add_temporary(&*temporary));
+    Ok(temporary)
 }
 
 /// This thread's capture. Dropping it, on an error or a panic too, abandons the capture.
@@ -182,30 +279,57 @@ pub(super) fn begin(stream: &Stream, shared: Option<Arc<Arena>>) -> Result<Begun
         ours == theirs,
         "a stream of GPU {ours} was given a graph pool of GPU {theirs}"
     );
-    RECORDING.set(Some(Recording {
-        recorder: Recorder::begin()?,
+    others::abandon_orphans();
+    let unit = gate::capture()?;
+    let recording = Recording {
+        branches: Branches::new(stream, Recorder::begin()?, arena.temporaries()),
         number: BEGUN.fetch_add(1, Relaxed),
-        stream: stream.clone(),
         held: BTreeMap::new(),
-        temporaries: arena.temporaries(),
         arena,
         is_shared,
-    }));
+        submits: 0,
+        is_abandoned: false,
+        failure: None,
+    };
+    RECORDING.with(|slot| slot.0.replace(Some((recording, unit))));
     STATE.set(State::Recording);
     Ok(Begun(PhantomData))
 }
 
-fn stop_recording() -> Option<Recording> {
+/// Ends HIP's capture and leaves the gate. If a closure is still using a private stream, that is an
+/// error, and the capture is abandoned when the closure returns.
+fn stop_recording() -> Result<(RawGraph, Recording)> {
+    let is_in_use = with_any(|recording| {
+        recording.is_abandoned = true;
+        recording.submits > 0
+    });
+    if is_in_use == Some(true) {
+        let message = "a capture cannot end inside a `submit` that it is recording";
+        return Err(Error::new(ErrorKind::Capture, message));
+    }
     STATE.set(State::Idle);
-    RECORDING.try_with(RefCell::take).ok()?
+    let taken = RECORDING.try_with(|slot| slot.0.take()).ok().flatten();
+    let (mut recording, unit) = taken.ok_or_else(exiting)?;
+    let raw = recording.branches.recorder.end();
+    drop(unit);
+    Ok((raw?, recording))
+}
+
+fn abandon() {
+    if is_under_way() {
+        drop(stop_recording());
+    }
+    release::run_queued(Duration::ZERO);
 }
 
 impl Begun {
     /// The caller makes the device current.
     pub fn end(self) -> Result<Recorded> {
-        let mut recording = stop_recording().ok_or_else(exiting)?;
-        let raw = recording.recorder.end()?;
-        let alive = Arc::strong_count(&recording.temporaries) - 1;
+        let (raw, recording) = stop_recording()?;
+        if let Some(error) = recording.failure {
+            return Err(error);
+        }
+        let alive = Arc::strong_count(&recording.branches.temporaries) - 1;
         if recording.is_shared && alive > 0 {
             let message = format_args!(
                 "{alive} of the buffers allocated in the capture outlive it, and the pool's other \
@@ -218,13 +342,13 @@ impl Begun {
             raw,
             held: recording.held.into_values().collect(),
             shared: recording.is_shared.then_some(recording.arena),
+            has_branches: recording.branches.recorder.has_forked(),
         })
     }
 }
 
 impl Drop for Begun {
     fn drop(&mut self) {
-        drop(stop_recording());
-        release::run_queued(Duration::ZERO);
+        abandon();
     }
 }

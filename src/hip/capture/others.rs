@@ -1,10 +1,34 @@
 //! Calls that would spoil a capture on another thread.
 
 use super::super::callback;
-use super::super::order::gate;
+use super::super::order::gate::{self, Unit};
 use super::super::status::call;
+use super::Recording;
+use crate::sync::{Lock, Rank};
 use crate::sys::hip::hipStreamCaptureModeRelaxed;
 use crate::{ErrorKind, Result};
+use std::time::Duration;
+
+/// The captures of threads that exited without ending them. HIP's state for such a thread may be
+/// gone already, so the next thread that captures, or needs there to be no capture, ends them.
+pub(super) static ORPHANS: Lock<Vec<Recording>> = Lock::new(Rank::Leaf, Vec::new());
+
+pub(super) fn abandon_orphans() {
+    let mut orphans = ORPHANS.lock();
+    // With the lock held, so that no other thread finds the list empty while HIP still captures.
+    for orphan in orphans.iter_mut() {
+        orphan.branches.recorder.abandon();
+    }
+    let _freed_after_the_lock = std::mem::take(&mut *orphans);
+    drop(orphans);
+}
+
+/// Waits for at most `limit` until no thread captures. None does until the result is dropped.
+pub(crate) fn keep_out(limit: Duration) -> Result<Unit> {
+    let unit = gate::null_stream(limit)?;
+    abandon_orphans();
+    Ok(unit)
+}
 
 /// Runs ROCm calls that use HIP's null stream or wait for the device. Those fail while any thread
 /// of the process captures, and spoil its capture, so this waits until none does, for at most
@@ -14,7 +38,7 @@ pub(crate) fn exclude<R>(what: &str, calls: impl FnOnce() -> Result<R>) -> Resul
         return Err(super::refusal(what));
     }
     callback::refuse_inside()?;
-    let _no_captures = gate::null_stream(gate::wait_limit()).map_err(|e| e.with_context(what))?;
+    let _no_captures = keep_out(gate::wait_limit()).map_err(|e| e.with_context(what))?;
     calls()
 }
 

@@ -1,10 +1,11 @@
-//! HIP's own objects in a capture: the private stream, and the graph that it gives.
+//! HIP's own objects in a capture: the private streams, and the graph that they give.
 
 use crate::Result;
-use crate::hip::order::gate::{self, Unit};
+use crate::hip::event::RawEvent;
+use crate::hip::gpu::Gpu;
 use crate::hip::status::call;
 use crate::hip::{callback, stream};
-use crate::sys::hip::{hipGraph_t, hipStream_t, hipStreamCaptureModeRelaxed, ihipGraph};
+use crate::sys::hip::*;
 use crate::util::Handle;
 use std::ptr;
 
@@ -34,41 +35,145 @@ impl Drop for RawGraph {
     }
 }
 
-/// A private stream in HIP's capture mode. Dropping it abandons the capture.
+/// The private streams of one of HIP's captures. Dropping it abandons the capture.
+///
+/// HIP keeps a list, in each stream, of those that have waited for its events, and follows these
+/// lists without end if two forked streams wait for each other. So each stream waits for one event
+/// only, of the first, and all order is made by naming the nodes that it depends on.
 pub(super) struct Recorder {
-    pub raw: hipStream_t,
-    /// Held from the beginning of HIP's capture to its end.
-    unit: Option<Unit>,
+    /// The capture began on the first.
+    streams: Vec<Handle<ihipStream_t>>,
+    is_capturing: bool,
 }
 
 impl Recorder {
-    /// The caller makes the device current.
+    /// The caller makes the device current, and is inside the gate until the capture has ended.
     pub fn begin() -> Result<Self> {
-        let (raw, unit) = (stream::create_raw(0)?, None);
-        let mut recorder = Self { raw, unit };
-        let unit = gate::capture()?;
+        let raw = stream::create_raw(0)?;
+        let mut recorder = Self {
+            streams: vec![Handle(raw)],
+            is_capturing: false,
+        };
         // Relaxed, so that the pool can allocate and kernels can load meanwhile, on any thread.
         // SAFETY: the stream is ours.
         unsafe { call!(hipStreamBeginCapture(raw, hipStreamCaptureModeRelaxed))? };
-        recorder.unit = Some(unit);
+        recorder.is_capturing = true;
         Ok(recorder)
     }
 
+    pub fn origin(&self) -> hipStream_t {
+        self.streams[0].0
+    }
+
+    pub fn has_forked(&self) -> bool {
+        self.streams.len() > 1
+    }
+
+    /// A new stream in the capture, whose work follows what `parent`, one of its streams, has been
+    /// given. The caller makes `gpu` current.
+    pub fn fork(&mut self, gpu: &'static Gpu, parent: hipStream_t) -> Result<hipStream_t> {
+        let event = RawEvent::new(gpu, false)?;
+        let raw = stream::create_raw(0)?;
+        self.streams.push(Handle(raw));
+        // SAFETY: the event and the streams are ours, and the nodes are of their graph.
+        unsafe {
+            call!(hipEventRecord(event.as_raw(), self.origin()))?;
+            call!(hipStreamWaitEvent(raw, event.as_raw(), 0))?;
+            depend(raw, position(parent)?.1, hipStreamSetCaptureDependencies)?;
+        }
+        Ok(raw)
+    }
+
+    /// Makes the next work of `later` follow what `earlier` has been given. Both are its streams.
+    pub fn order(&self, earlier: hipStream_t, later: hipStream_t) -> Result<()> {
+        // SAFETY: the streams are ours, and the nodes are of their graph.
+        unsafe { depend(later, position(earlier)?.1, hipStreamAddCaptureDependencies) }
+    }
+
+    /// Joins all streams to the first, as HIP requires, and ends the capture whether or not it can.
     pub fn end(&mut self) -> Result<RawGraph> {
-        let _unit = self.unit.take();
+        self.is_capturing = false;
+        let (origin, mut forked) = (self.origin(), self.streams[1..].iter());
+        let joined = forked.try_for_each(|stream| self.order(stream.0, origin));
         let mut graph = RawGraph(Handle(ptr::null_mut()));
-        // SAFETY: the stream is ours and is capturing on this thread.
-        unsafe { call!(hipStreamEndCapture(self.raw, &mut graph.0.0))? };
-        Ok(graph)
+        // SAFETY: the stream is ours and is capturing. A relaxed capture may end on any thread.
+        let ended = unsafe { call!(hipStreamEndCapture(origin, &mut graph.0.0)) };
+        joined.and(ended).map(|()| graph)
+    }
+
+    pub fn abandon(&mut self) {
+        if self.is_capturing {
+            let _ = self.end();
+        }
     }
 }
 
 impl Drop for Recorder {
     fn drop(&mut self) {
-        if self.unit.is_some() {
-            let _ = self.end();
+        self.abandon();
+        // The first goes last: after a failed capture HIP still looks at a forked stream's parent.
+        for stream in self.streams.iter().rev() {
+            // SAFETY: the stream is ours, and with the recording gone nothing can reach it.
+            let _ = unsafe { call!(hipStreamDestroy(stream.0)) };
         }
-        // SAFETY: the stream is ours, and with the recording gone nothing can reach it.
-        let _ = unsafe { call!(hipStreamDestroy(self.raw)) };
+    }
+}
+
+/// The graph that a stream records to, and the nodes that its next work will depend on.
+///
+/// # Safety
+/// The stream is alive, and no other thread uses it.
+#[doc(alias = "hipStreamGetCaptureInfo_v2")]
+unsafe fn position(stream: hipStream_t) -> Result<(hipGraph_t, Vec<hipGraphNode_t>)> {
+    let (mut status, mut id, mut graph) = (hipStreamCaptureStatusNone, 0, ptr::null_mut());
+    let (mut nodes, mut count) = (ptr::null(), 0);
+    // SAFETY: the caller's promise, with a valid place for each result. HIP's array of `count` nodes
+    // is valid until the stream is next used.
+    unsafe {
+        call!(hipStreamGetCaptureInfo_v2(
+            stream,
+            &mut status,
+            &mut id,
+            &mut graph,
+            &mut nodes,
+            &mut count
+        ))?;
+        Ok((graph, (0..count).map(|index| *nodes.add(index)).collect()))
+    }
+}
+
+/// Adds `nodes` to those that a stream's next work depends on, or sets them, as `how` says.
+///
+/// # Safety
+/// The stream is alive, no other thread uses it, and the nodes are of the graph that it records to.
+#[doc(alias = "hipStreamUpdateCaptureDependencies")]
+unsafe fn depend(
+    stream: hipStream_t,
+    mut nodes: Vec<hipGraphNode_t>,
+    how: hipStreamUpdateCaptureDependenciesFlags,
+) -> Result<()> {
+    let (count, nodes) = (nodes.len(), nodes.as_mut_ptr());
+    // SAFETY: the caller's promise. HIP copies the array.
+    unsafe {
+        call!(hipStreamUpdateCaptureDependencies(
+            stream, nodes, count, how as _
+        ))
+    }
+}
+
+/// Makes the recording of `event` a stream's next node. `hipEventRecord` would make none.
+///
+/// # Safety
+/// The stream is one of this thread's capture, and the event outlives every launch of its graph.
+pub(crate) unsafe fn add_event_node(stream: hipStream_t, event: hipEvent_t) -> Result<()> {
+    let mut node = ptr::null_mut();
+    // SAFETY: the caller's promise, and all nodes are of the stream's graph.
+    unsafe {
+        let (graph, before) = position(stream)?;
+        let (count, before) = (before.len(), before.as_ptr());
+        call!(hipGraphAddEventRecordNode(
+            &mut node, graph, before, count, event
+        ))?;
+        depend(stream, vec![node], hipStreamSetCaptureDependencies)
     }
 }

@@ -17,7 +17,7 @@ use std::ffi::c_void;
 use std::sync::Arc;
 use std::{fmt, ptr};
 
-/// Joins captured graphs, copies and host functions into one [`Graph`].
+/// Joins captured graphs, kernels, copies and host functions into one [`Graph`].
 ///
 /// The result is that of running the parts in the order they were added. But a part waits only for
 /// earlier ones that write what it uses, or use what it writes, so the others can overlap.
@@ -45,6 +45,7 @@ pub struct GraphBuilder {
     users: BTreeMap<usize, Users>,
     /// The parts that no other waits for yet.
     ends: BTreeSet<usize>,
+    has_branches: bool,
 }
 
 /// The last part to write a resource, and those that have read it since. A new part needs no edge
@@ -68,6 +69,7 @@ impl GraphBuilder {
             barrier: None,
             users: BTreeMap::new(),
             ends: BTreeSet::new(),
+            has_branches: false,
         })
     }
 
@@ -187,9 +189,35 @@ impl GraphBuilder {
     /// Makes the graph ready to launch.
     pub fn build(self) -> Result<Graph> {
         let _current = self.device.gpu().enter()?;
-        let held = self.held.into_values().collect();
-        let (raw, shared) = (self.raw, None);
-        Graph::instantiate(&self.device, Recorded { raw, held, shared })
+        let recorded = Recorded {
+            raw: self.raw,
+            held: self.held.into_values().collect(),
+            shared: None,
+            has_branches: self.has_branches,
+        };
+        Graph::instantiate(&self.device, recorded)
+    }
+
+    /// # Safety
+    /// `kernel` is a valid launch that touches only `accesses`. After an error the builder is dropped.
+    pub(in crate::hip) unsafe fn add_kernel(
+        &mut self,
+        kernel: &hipKernelNodeParams,
+        accesses: &[Access<'_>],
+    ) -> Result<()> {
+        let gpu = self.device.gpu();
+        let (of_peers, own): (Vec<_>, Vec<_>) = (accesses.iter().copied())
+            .partition(|it| !ptr::eq(it.usage.gpu, gpu) && it.is_reachable_from(gpu));
+        let mut held = self.hold(&own)?;
+        held.extend(of_peers.into_iter().map(Hold::new));
+        let dim3 { x, y, z } = kernel.gridDim;
+        if [x, y, z].contains(&0) {
+            return Ok(());
+        }
+        // SAFETY: the caller's promise. HIP copies the arguments, and what they point to is held.
+        self.insert(held, false, |node, raw| unsafe {
+            call!(hipGraphAddKernelNode(node, raw, ptr::null(), 0, kernel))
+        })
     }
 
     fn hold(&self, accesses: &[Access<'_>]) -> Result<Vec<Hold>> {
@@ -206,13 +234,22 @@ impl GraphBuilder {
     }
 
     /// A failure could leave a node without its edges, so it takes the builder with it.
-    #[doc(alias = "hipGraphAddDependencies")]
     fn add(
         mut self,
         held: Vec<Hold>,
         is_barrier: bool,
         create: impl FnOnce(&mut hipGraphNode_t, hipGraph_t) -> Result<()>,
     ) -> Result<Self> {
+        self.insert(held, is_barrier, create).map(|()| self)
+    }
+
+    #[doc(alias = "hipGraphAddDependencies")]
+    fn insert(
+        &mut self,
+        held: Vec<Hold>,
+        is_barrier: bool,
+        create: impl FnOnce(&mut hipGraphNode_t, hipGraph_t) -> Result<()>,
+    ) -> Result<()> {
         let _current = self.device.gpu().enter()?;
         let mut node = ptr::null_mut();
         create(&mut node, self.raw.as_raw())?;
@@ -222,11 +259,12 @@ impl GraphBuilder {
             unsafe { call!(hipGraphAddDependencies(raw, &earlier, &node, 1))? };
         }
         self.parts.push(Handle(node));
+        self.has_branches |= self.ends.len() > 1;
         for hold in held {
             let (_, mode) = hold.as_use();
             self.held.entry(hold.identity()).or_insert(hold).raise(mode);
         }
-        Ok(self)
+        Ok(())
     }
 
     /// Puts the next part on record, and gives the parts that it must wait for.

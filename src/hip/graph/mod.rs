@@ -1,10 +1,12 @@
 //! Work recorded once and launched many times.
 
 mod builder;
+mod capturing;
 mod nodes;
 mod pool;
 
 pub use builder::GraphBuilder;
+pub use capturing::Capture;
 pub use nodes::{Node, NodeKind};
 pub use pool::GraphPool;
 
@@ -46,6 +48,7 @@ pub struct Graph {
     keys: Vec<Key>,
     /// The [`GraphPool`] that it was captured with.
     shared: Option<Arc<Arena>>,
+    has_branches: bool,
     /// Set while `exec` may be a mix of two recordings, which is not safe to run.
     is_torn: bool,
 }
@@ -76,7 +79,8 @@ impl Stream {
     /// Library handles made for this stream are recorded too. Memory allocated inside belongs to
     /// the graph, and has no contents until the graph has run. It may be shared with the graph's
     /// earlier temporaries, so allocate inputs outside. Anything that involves the host (uploads,
-    /// downloads, waits, events, callbacks) or another stream is an error.
+    /// downloads, waits, events, callbacks) is an error, and so is work on another stream, unless
+    /// the capture has forked to it with [`wait_for_stream`](Self::wait_for_stream).
     ///
     /// Only the calling thread is recorded: other threads can keep using the stream as usual. After
     /// an error or a panic in `work` the stream is as it was.
@@ -102,7 +106,12 @@ impl Stream {
 impl Graph {
     /// The caller makes the device current.
     fn instantiate(device: &Device, recorded: Recorded) -> Result<Self> {
-        let Recorded { raw, held, shared } = recorded;
+        let Recorded {
+            raw,
+            held,
+            shared,
+            has_branches,
+        } = recorded;
         let mut exec = ptr::null_mut();
         // SAFETY: the graph is alive, and `exec` is a valid place for the result.
         device.pool().reclaiming(|| unsafe {
@@ -115,6 +124,7 @@ impl Graph {
             raw: Lock::new(Rank::Object, raw),
             held,
             shared,
+            has_branches,
             is_torn: false,
         })
     }
@@ -184,7 +194,7 @@ impl Graph {
     /// launches. If capturing fails, the graph is as it was.
     ///
     /// Returns `true` if HIP could update the graph in place, which is cheaper and needs the same
-    /// sequence of operations, and `false` if it was built anew.
+    /// sequence of operations with no branches, and `false` if it was built anew.
     #[doc(alias = "hipGraphExecUpdate")]
     pub fn update(
         &mut self,
@@ -197,6 +207,11 @@ impl Graph {
         work(&stream.for_recording())?;
         let recorded = begun.end()?;
         self.exec.usage().wait(Mode::Write)?;
+        // HIP compares only how many dependencies each node has, and would keep the old ones.
+        if self.has_branches || recorded.has_branches {
+            *self = Self::instantiate(stream.device(), recorded)?;
+            return Ok(false);
+        }
         let (exec, mut node, mut outcome) =
             (self.as_raw(), ptr::null_mut(), hipGraphExecUpdateSuccess);
         // SAFETY: both graphs are alive, the executable one is idle, and `&mut self` keeps it so.

@@ -49,6 +49,8 @@ pub enum NodeKind {
     Graph(Vec<Node>),
     /// Anything else that a library recorded.
     Other,
+    /// The taking of a [`Timestamp`](crate::hip::Timestamp).
+    Timestamp,
 }
 
 impl Graph {
@@ -148,6 +150,7 @@ unsafe fn describe_node(node: hipGraphNode_t) -> Result<NodeKind> {
             hipGraphNodeTypeMemcpy => NodeKind::Copy,
             hipGraphNodeTypeHost => NodeKind::Callback,
             hipGraphNodeTypeEmpty => NodeKind::Barrier,
+            hipGraphNodeTypeEventRecord => NodeKind::Timestamp,
             _ => NodeKind::Other,
         })
     }

@@ -1,6 +1,6 @@
 //! Memory that several graphs use in turn.
 
-use super::Graph;
+use super::{Capture, Graph};
 use crate::hip::capture;
 use crate::hip::pool::Arena;
 use crate::util::{end_example, example};
@@ -56,6 +56,12 @@ impl GraphPool {
         let begun = capture::begin(stream, Some(self.0.clone()))?;
         work(&stream.for_recording())?;
         Graph::instantiate(stream.device(), begun.end()?)
+    }
+
+    /// Like [`Stream::begin_capture`], with what is allocated taken from this pool. All of that must
+    /// be dropped before [`Capture::end`].
+    pub fn begin_capture(&self, stream: &Stream) -> Result<Capture> {
+        Capture::begin(stream, Some(self.0.clone()))
     }
 
     /// The bytes that it has taken from the device's pool.

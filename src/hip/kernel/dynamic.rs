@@ -7,6 +7,7 @@ use crate::hip::Access;
 use crate::util::{end_example, example};
 use crate::{Result, Slice, SliceMut, Stream};
 use bytemuck::Pod;
+use std::ffi::c_void;
 use std::sync::Arc;
 use std::{fmt, ptr};
 
@@ -98,6 +99,19 @@ impl DynKernel {
     /// and its own module's globals. Any other memory is yours to keep alive and in order. If the
     /// kernel came from SPIR-V, `args` match its signature.
     pub unsafe fn launch(&self, stream: &Stream, launch: Launch, args: &DynArgs<'_>) -> Result<()> {
+        // SAFETY: the arguments were checked, and HIP only reads them; the rest is the caller's promise.
+        self.with_checked(args, |values, accesses| unsafe {
+            self.function.launch(stream, launch, values, accesses)
+        })
+    }
+
+    /// Checks `args`, and calls `launch` with a pointer to each and the memory that they use.
+    #[inline]
+    pub(super) fn with_checked(
+        &self,
+        args: &DynArgs<'_>,
+        launch: impl FnOnce(&mut [*mut c_void], &[Option<Access<'_>>]) -> Result<()>,
+    ) -> Result<()> {
         self.function
             .check(args.params.iter().map(|(layout, _)| *layout))?;
         let (mut few, mut many) = ([ptr::null_mut(); 64], Vec::new());
@@ -108,8 +122,7 @@ impl DynKernel {
         for (value, (_, start)) in values.iter_mut().zip(&args.params) {
             *value = args.storage[*start..].as_ptr().cast_mut().cast();
         }
-        // SAFETY: the arguments were checked, and HIP only reads them; the rest is the caller's promise.
-        unsafe { self.function.launch(stream, launch, values, &args.accesses) }
+        launch(values, &args.accesses)
     }
 
     kernel_methods!();

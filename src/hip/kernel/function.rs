@@ -19,9 +19,9 @@ use std::ptr;
 use std::sync::Arc;
 
 pub(super) struct Function {
-    unit: Arc<Tracked<Unit>>,
+    pub unit: Arc<Tracked<Unit>>,
     raw: Handle<ihipModuleSymbol_t>,
-    limits: Limits,
+    pub limits: Limits,
     pub name: String,
     /// `None` for SPIR-V.
     pub metadata: Option<rocmkit_object::Kernel>,

@@ -32,7 +32,7 @@ use std::sync::Arc;
 /// # }
 /// ```
 pub struct Kernel<S> {
-    function: Arc<Function>,
+    pub(super) function: Arc<Function>,
     signature: PhantomData<fn(S)>,
 }
 

@@ -159,6 +159,14 @@ impl Resource for Allocation {
             Origin::Global(_) | Origin::Other(..) => false,
         }
     }
+
+    fn temporary(&self) -> Option<usize> {
+        match &self.origin {
+            Origin::Temporary(_, block) => Some(block.start.0.addr()),
+            Origin::Part(whole, _) | Origin::Page(_, whole) => whole.temporary(),
+            Origin::Pool(..) | Origin::Global(_) | Origin::Other(..) => None,
+        }
+    }
 }
 
 impl Drop for Allocation {

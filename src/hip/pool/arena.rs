@@ -46,7 +46,10 @@ struct State {
 }
 
 /// One capture's use of an arena. Each of its temporaries has a reference to it.
-pub(crate) struct Temporaries(Arc<Shared>);
+pub(crate) struct Temporaries(Arc<Shared>, HeldBack);
+
+/// `Some` while the capture has open branches: the blocks that were dropped meanwhile.
+type HeldBack = Lock<Option<Vec<Block>>>;
 
 impl Arena {
     pub fn new(device: &Device) -> Arc<Self> {
@@ -67,7 +70,7 @@ impl Arena {
     }
 
     pub fn temporaries(&self) -> Arc<Temporaries> {
-        Arc::new(Temporaries(self.0.clone()))
+        Arc::new(Temporaries(self.0.clone(), Lock::new(Rank::Leaf, None)))
     }
 }
 
@@ -172,7 +175,18 @@ impl Temporaries {
         Ok(())
     }
 
-    pub fn free(&self, Block { place, size, .. }: Block) {
+    /// Begins or ends a time in which what is dropped cannot serve again, since its next user might
+    /// run beside its last.
+    pub fn hold_back(&self, from_now_on: bool) {
+        let held = std::mem::replace(&mut *self.1.lock(), from_now_on.then(Vec::new));
+        (held.into_iter().flatten()).for_each(|block| self.free(block));
+    }
+
+    pub fn free(&self, block: Block) {
+        if let Some(held) = &mut *self.1.lock() {
+            return held.push(block);
+        }
+        let Block { place, size, .. } = block;
         let mut state = self.0.state.lock();
         if state.is_closed {
             return self.0.give_back(place, size);

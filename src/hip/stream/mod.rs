@@ -158,7 +158,8 @@ impl Stream {
         self.check_devices(accesses.clone())?;
         let _current = self.queue().gpu.enter()?;
         if self.is_recording() {
-            return work(capture::record(self, &mut { accesses })?);
+            let piece = capture::submit(self, &mut { accesses })?;
+            return work(piece.raw);
         }
         let uses = accesses.map(|access| access.as_use());
         order::enqueue(self.queue(), uses, holder, || work(self.as_raw()))
@@ -244,7 +245,7 @@ impl Stream {
     /// Runs `work` for real, even if this thread is capturing. What it allocates is ordinary memory.
     pub(crate) fn outside_capture<R>(&self, work: impl FnOnce(&Stream) -> Result<R>) -> Result<R> {
         if self.is_recording() {
-            capture::record(self, &mut std::iter::empty())?;
+            drop(capture::record(self, &mut std::iter::empty())?);
         }
         let _paused = capture::pause();
         work(&self.clone())

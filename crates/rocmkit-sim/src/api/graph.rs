@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_uint};
 
-use super::{Out, call, guarded};
+use super::{In, Out, call, guarded};
 use crate::caller::THREAD;
 use crate::runtime::{Body, CaptureMode, Graph, Handle, Runtime, Task};
 use crate::status::{Result, Status, ensure, failure};
@@ -36,7 +36,7 @@ pub(super) extern "C" fn hipStreamEndCapture(stream: Handle, graph: Out<Handle>)
         let captured = runtime
             .end_capture(stream)
             .inspect_err(|_| runtime.memory.sweep())?;
-        graph.set(runtime.graphs.insert(captured))
+        graph.set(captured)
     });
     if injected {
         // A capture that fails to end is over all the same. The call has its status already.
@@ -74,6 +74,49 @@ pub(super) extern "C" fn hipStreamGetCaptureInfo(
     id: Out<Handle>,
 ) -> Status {
     capture_info("hipStreamGetCaptureInfo", stream, status, id)
+}
+
+/// The array of nodes is valid until the stream is next used.
+pub(super) extern "C" fn hipStreamGetCaptureInfo_v2(
+    stream: Handle,
+    status: Out<u32>,
+    id: Out<Handle>,
+    graph: Out<Handle>,
+    nodes: Out<*const Handle>,
+    count: Out<usize>,
+) -> Status {
+    call("hipStreamGetCaptureInfo_v2", |runtime| {
+        let stream = runtime.resolve(stream)?;
+        let (now, capture) = runtime.capture_status(stream)?;
+        status.set(now)?;
+        // Only an active capture has more to tell.
+        if now == 1 {
+            let (recorded, frontier) = runtime.capture_frontier(stream)?;
+            id.set_optional(capture);
+            graph.set_optional(recorded);
+            nodes.set_optional(frontier.as_ptr());
+            count.set_optional(frontier.len());
+        }
+        Ok(())
+    })
+}
+
+pub(super) extern "C" fn hipStreamUpdateCaptureDependencies(
+    stream: Handle,
+    nodes: In<Handle>,
+    count: usize,
+    flags: c_uint,
+) -> Status {
+    call("hipStreamUpdateCaptureDependencies", |runtime| {
+        ensure!(
+            flags <= 1,
+            INVALID_VALUE,
+            "{flags:#x} neither adds dependencies nor sets them"
+        );
+        let stream = runtime.resolve(stream)?;
+        let nodes = (0..count).map(|index| nodes.element(index));
+        runtime.extend_frontier(stream, &nodes.collect::<Result<Vec<_>>>()?, flags == 1)
+    })
 }
 
 pub(super) extern "C" fn hipThreadExchangeStreamCaptureMode(mode: Out<u32>) -> Status {

@@ -5,7 +5,7 @@ use std::ffi::{c_uint, c_void};
 use std::sync::Arc;
 
 use super::module::handle_of;
-use super::{Address, In, Out, Text, call, copy};
+use super::{Address, In, Out, Text, call, copy, launch};
 use crate::runtime::{Body, Callback, Extent, Fill, Graph, Handle, Node, Place, Runtime, Task};
 use crate::status::{Result, Status, ensure, failure};
 
@@ -30,14 +30,15 @@ pub(super) struct FillParameters {
 }
 
 /// A `hipKernelNodeParams`.
+#[derive(Clone, Copy)]
 #[repr(C)]
 pub(super) struct KernelParameters {
-    block: [u32; 3],
-    extra: usize,
-    kernel: Handle,
-    grid: [u32; 3],
-    arguments: *const usize,
-    lds: c_uint,
+    pub block: [u32; 3],
+    pub extra: *const *const u8,
+    pub kernel: Handle,
+    pub grid: [u32; 3],
+    pub arguments: *const usize,
+    pub lds: c_uint,
 }
 
 fn editable(runtime: &mut Runtime, graph: Handle) -> Result<&mut Graph> {
@@ -63,7 +64,7 @@ fn add(
     node: Out<Handle>,
     graph: Handle,
     (after, count): (In<Handle>, usize),
-    body: impl FnOnce(&Runtime) -> Result<Body>,
+    body: impl FnOnce(&mut Runtime) -> Result<Body>,
 ) -> Status {
     call(name, |runtime| {
         node.check()?;
@@ -105,6 +106,35 @@ pub(super) extern "C" fn hipGraphAddChildGraphNode(
         graph,
         (after, count),
         |runtime| Ok(Body::Child(Arc::new(runtime.graphs.get(child)?.clone()))),
+    )
+}
+
+pub(super) extern "C" fn hipGraphAddKernelNode(
+    node: Out<Handle>,
+    graph: Handle,
+    after: In<Handle>,
+    count: usize,
+    parameters: In<KernelParameters>,
+) -> Status {
+    let body =
+        |runtime: &mut Runtime| launch::for_graph(runtime, parameters.get()?).map(Body::Task);
+    add("hipGraphAddKernelNode", node, graph, (after, count), body)
+}
+
+pub(super) extern "C" fn hipGraphAddEventRecordNode(
+    node: Out<Handle>,
+    graph: Handle,
+    after: In<Handle>,
+    count: usize,
+    event: Handle,
+) -> Status {
+    let body = |runtime: &mut Runtime| runtime.events.get(event).map(|_| Body::Record(event));
+    add(
+        "hipGraphAddEventRecordNode",
+        node,
+        graph,
+        (after, count),
+        body,
     )
 }
 
@@ -338,7 +368,7 @@ pub(super) extern "C" fn hipGraphKernelNodeGetParams(
         let shape = launch.shape;
         parameters.set(KernelParameters {
             block: shape.block,
-            extra: 0,
+            extra: std::ptr::null(),
             kernel: handle_of(runtime, launch.module.clone(), launch.function.clone()),
             grid: std::array::from_fn(|axis| shape.grid[axis].div_ceil(shape.block[axis])),
             arguments: launch.argument_pointers().as_ptr(),

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::ffi::{c_uint, c_void};
 use std::sync::Arc;
 
+use super::graph_node::KernelParameters;
 use super::{In, Out, call, explain, fat_binary};
 use crate::runtime::hardware::{LDS_BYTES, MAX_BLOCK, PROCESSORS};
 use crate::runtime::{Arguments, Function, Handle, Launch, Module, Runtime, Shape, Task};
@@ -112,6 +113,22 @@ impl Request {
             INVALID_HANDLE,
             "the stream belongs to device {device}, and the thread's device is {current}"
         );
+        let task = self.into_task(runtime, (module, function), device)?;
+        let record = |runtime: &mut Runtime, event| match event {
+            0 => Ok(()),
+            _ => runtime.record_event(event, stream),
+        };
+        record(runtime, events[0])?;
+        runtime.submit(stream, task)?;
+        record(runtime, events[1])
+    }
+
+    fn into_task(
+        self,
+        runtime: &Runtime,
+        (module, function): (Arc<Module>, Arc<Function>),
+        device: usize,
+    ) -> Result<Task> {
         ensure!(
             module.device == device,
             INVALID_DEVICE,
@@ -122,13 +139,7 @@ impl Request {
         let (shape, stack) = (self.shape(&function)?, runtime.devices[device].stack);
         // SAFETY: the caller passes what the kernel takes.
         let launch = unsafe { Launch::new(module, function, shape, stack, self.arguments) }?;
-        let record = |runtime: &mut Runtime, event| match event {
-            0 => Ok(()),
-            _ => runtime.record_event(event, stream),
-        };
-        record(runtime, events[0])?;
-        runtime.submit(stream, Task::Kernel(Arc::new(launch)))?;
-        record(runtime, events[1])
+        Ok(Task::Kernel(Arc::new(launch)))
     }
 
     fn of_module(
@@ -181,6 +192,21 @@ impl Request {
             bad_size: status::INVALID_CONFIGURATION,
         }
     }
+}
+
+/// The task of a kernel node, for the current device. The kernel is a stub or a module's function.
+pub(super) fn for_graph(runtime: &mut Runtime, node: KernelParameters) -> Result<Task> {
+    let kernel = fat_binary::kernel(runtime, node.kernel)?;
+    let (grid, pointers) = (Grid::Blocks(node.grid), node.arguments.cast());
+    Request::of_module(
+        grid,
+        node.block,
+        node.lds.into(),
+        0,
+        pointers,
+        In(node.extra),
+    )?
+    .into_task(runtime, kernel, runtime.current()?)
 }
 
 fn launch_handle(

@@ -67,9 +67,9 @@ macro_rules! __exports {
                 hipStreamQuery hipStreamSynchronize hipStreamWaitEvent
             ]
             "hip_4.3" [
-                hipGraphAddMemcpyNode1D hipGraphAddMemsetNode hipGraphCreate hipGraphDestroy
-                hipGraphExecDestroy hipGraphInstantiate hipGraphLaunch hipStreamBeginCapture
-                hipStreamEndCapture hipStreamIsCapturing
+                hipGraphAddKernelNode hipGraphAddMemcpyNode1D hipGraphAddMemsetNode hipGraphCreate
+                hipGraphDestroy hipGraphExecDestroy hipGraphInstantiate hipGraphLaunch
+                hipStreamBeginCapture hipStreamEndCapture hipStreamIsCapturing
             ]
             "hip_4.4" [
                 hipGraphAddDependencies hipGraphAddEmptyNode hipGraphGetNodes hipGraphGetRootNodes
@@ -78,9 +78,11 @@ macro_rules! __exports {
             ]
             "hip_4.5" [
                 hipDeviceGetGraphMemAttribute hipDeviceGraphMemTrim hipGraphAddChildGraphNode
-                hipGraphAddHostNode hipGraphChildGraphNodeGetGraph hipGraphClone hipGraphExecUpdate
-                hipGraphGetEdges hipGraphInstantiateWithFlags hipGraphNodeGetDependencies
-                hipGraphNodeGetDependentNodes hipGraphNodeGetType hipStreamGetCaptureInfo
+                hipGraphAddEventRecordNode hipGraphAddHostNode hipGraphChildGraphNodeGetGraph
+                hipGraphClone hipGraphExecUpdate hipGraphGetEdges hipGraphInstantiateWithFlags
+                hipGraphNodeGetDependencies hipGraphNodeGetDependentNodes hipGraphNodeGetType
+                hipStreamGetCaptureInfo hipStreamGetCaptureInfo_v2
+                hipStreamUpdateCaptureDependencies
             ]
             "hip_5.0" [
                 hipPointerGetAttribute hipThreadExchangeStreamCaptureMode

@@ -19,7 +19,10 @@ pub(super) struct Capture {
     origin: Handle,
     mode: CaptureMode,
     thread: u64,
-    graph: Graph,
+    /// It is one of the runtime's graphs from the start, so that nodes can be added by hand.
+    graph: Handle,
+    /// The recorded nodes that must be joined: all but those whose stream was told to forget them.
+    to_join: BTreeSet<usize>,
     /// What went wrong, once something has.
     invalidated: Option<String>,
 }
@@ -29,6 +32,8 @@ pub(super) struct Capture {
 pub(super) struct Position {
     capture: Handle,
     frontier: BTreeSet<usize>,
+    /// The array of the frontier's handles that the program was last given.
+    listed: Vec<Handle>,
 }
 
 fn invalidated(cause: &str) -> Failure {
@@ -36,6 +41,10 @@ fn invalidated(cause: &str) -> Failure {
         CAPTURE_INVALIDATED,
         "the capture was invalidated earlier: {cause}"
     )
+}
+
+fn not_capturing() -> Failure {
+    failure!(ILLEGAL_STATE, "the stream is not capturing")
 }
 
 impl State {
@@ -51,25 +60,26 @@ impl State {
             ILLEGAL_STATE,
             "the stream is capturing already"
         );
-        let graph = Graph::new(stream.device);
+        let graph = self.graphs.insert(Graph::new(stream.device));
         let capture = self.captures.insert(Capture {
             origin,
             mode,
             thread: thread_id(),
             graph,
+            to_join: BTreeSet::new(),
             invalidated: None,
         });
         stream.capture = Some(Position {
             capture,
             frontier: BTreeSet::new(),
+            listed: Vec::new(),
         });
         Ok(())
     }
 
-    pub fn end_capture(&mut self, stream: Handle) -> Result<Graph> {
+    pub fn end_capture(&mut self, stream: Handle) -> Result<Handle> {
         let position = self.streams.get(stream)?.capture.clone();
-        let position =
-            position.ok_or_else(|| failure!(ILLEGAL_STATE, "the stream is not capturing"))?;
+        let position = position.ok_or_else(not_capturing)?;
         let Capture {
             origin,
             mode,
@@ -87,18 +97,25 @@ impl State {
             "the capture began on another thread"
         );
         let capture = self.close_capture(position.capture)?;
-        if let Some(cause) = capture.invalidated {
-            return Err(invalidated(&cause));
+        let checked = self.check_finished(&capture, &position);
+        if checked.is_err() {
+            drop(self.graphs.remove(capture.graph));
         }
-        let successors = capture.graph.successors();
-        let joined =
-            |index: usize| !successors[index].is_empty() || position.frontier.contains(&index);
+        checked.map(|()| capture.graph)
+    }
+
+    fn check_finished(&self, capture: &Capture, end: &Position) -> Result {
+        if let Some(cause) = &capture.invalidated {
+            return Err(invalidated(cause));
+        }
+        let successors = self.graphs.get(capture.graph)?.successors();
+        let joined = |index: &usize| !successors[*index].is_empty() || end.frontier.contains(index);
         ensure!(
-            (0..successors.len()).all(joined),
+            capture.to_join.iter().all(joined),
             CAPTURE_UNJOINED,
             "a stream that joined the capture has work that the first never waited for"
         );
-        Ok(capture.graph)
+        Ok(())
     }
 
     fn close_capture(&mut self, capture: Handle) -> Result<Capture> {
@@ -121,8 +138,9 @@ impl State {
                 .captures
                 .get(position.capture)
                 .is_ok_and(|capture| capture.origin == stream)
+            && let Ok(capture) = self.close_capture(position.capture)
         {
-            drop(self.close_capture(position.capture));
+            drop(self.graphs.remove(capture.graph));
         }
     }
 
@@ -169,12 +187,41 @@ impl State {
         if let Some(cause) = &capture.invalidated {
             return Err(invalidated(cause));
         }
-        let after = std::mem::replace(
-            &mut position.frontier,
-            BTreeSet::from([capture.graph.nodes.len()]),
-        );
-        capture.graph.add(Body::Task(task), after);
+        let graph = self.graphs.get_mut(capture.graph)?;
+        let index = graph.nodes.len();
+        let after = std::mem::replace(&mut position.frontier, BTreeSet::from([index]));
+        graph.add(Body::Task(task), after);
+        capture.to_join.insert(index);
         Ok(None)
+    }
+
+    /// The graph that a capturing stream records to, and the nodes that its next one will depend on.
+    pub fn capture_frontier(&mut self, stream: Handle) -> Result<(Handle, &[Handle])> {
+        let position = self.streams.get_mut(stream)?.capture.as_mut();
+        let position = position.ok_or_else(not_capturing)?;
+        let graph = self.captures.get(position.capture)?.graph;
+        let nodes = &self.graphs.get(graph)?.nodes;
+        position.listed = (position.frontier.iter())
+            .map(|&index| nodes[index].handle)
+            .collect();
+        Ok((graph, &position.listed))
+    }
+
+    /// Adds to the nodes that a capturing stream's next one will depend on, or replaces them.
+    pub fn extend_frontier(&mut self, stream: Handle, nodes: &[Handle], replace: bool) -> Result {
+        let position = self.streams.get_mut(stream)?.capture.as_mut();
+        let position = position.ok_or_else(not_capturing)?;
+        let capture = self.captures.get_mut(position.capture)?;
+        let graph = self.graphs.get(capture.graph)?;
+        let nodes = nodes.iter().map(|&node| graph.index_of(node));
+        let nodes: Vec<_> = nodes.collect::<Result<_>>()?;
+        if replace {
+            for forgotten in std::mem::take(&mut position.frontier) {
+                capture.to_join.remove(&forgotten);
+            }
+        }
+        position.frontier.extend(nodes);
+        Ok(())
     }
 
     /// Where an event was recorded, if that is in a capture that is still going on.

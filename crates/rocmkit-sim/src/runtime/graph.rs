@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::branches::{Lanes, Place};
+use super::clock::Clock;
 use super::{Handle, Runtime, Task, draw, new_handle};
 use crate::caller::Caller;
 use crate::status::{Result, ensure, failure};
@@ -31,6 +33,8 @@ pub enum Body {
     Task(Task),
     Child(Arc<Graph>),
     Empty,
+    /// Records this event.
+    Record(Handle),
 }
 
 impl Body {
@@ -43,6 +47,7 @@ impl Body {
             Self::Task(Task::Callback(_)) => 3,
             Self::Child(_) => 4,
             Self::Empty => 5,
+            Self::Record(_) => 7,
             Self::Task(Task::Allocate(..)) => 10,
             Self::Task(Task::Free(_)) => 11,
             Self::Task(Task::Store(..) | Task::Await(_)) => 14,
@@ -54,6 +59,7 @@ impl Body {
             Self::Task(task) => task.label(),
             Self::Child(_) => "a child graph".into(),
             Self::Empty => "nothing".into(),
+            Self::Record(_) => "the record of an event".into(),
         }
     }
 }
@@ -133,7 +139,12 @@ impl Graph {
     }
 
     /// The nodes in an order that the graph allows. `pick` chooses among so many that are ready.
-    pub fn order(&self, mut pick: impl FnMut(usize) -> usize) -> Vec<&Node> {
+    pub fn order(&self, pick: impl FnMut(usize) -> usize) -> Vec<&Node> {
+        let indices = self.indices_in_order(pick).into_iter();
+        indices.map(|index| &self.nodes[index]).collect()
+    }
+
+    fn indices_in_order(&self, mut pick: impl FnMut(usize) -> usize) -> Vec<usize> {
         let successors = self.successors();
         let mut waiting: Vec<usize> = self.nodes.iter().map(|node| node.after.len()).collect();
         let mut ready: Vec<usize> = (0..waiting.len())
@@ -142,7 +153,7 @@ impl Graph {
         let mut order = Vec::with_capacity(self.nodes.len());
         while !ready.is_empty() {
             let index = ready.remove(pick(ready.len()));
-            order.push(&self.nodes[index]);
+            order.push(index);
             for &next in &successors[index] {
                 waiting[next] -= 1;
                 if waiting[next] == 0 {
@@ -153,21 +164,37 @@ impl Graph {
         order
     }
 
-    /// Appends the tasks, with independent branches in the order that the seed picks.
-    fn flatten(&self, seed: u64, tasks: &mut Vec<Task>) {
+    /// Appends the steps, with independent branches in the order that the seed picks. They come after
+    /// what `start` has seen, and the result has seen them all.
+    fn flatten(&self, seed: u64, start: &Clock, lanes: &mut Lanes, steps: &mut Vec<Step>) -> Clock {
         let mut counter = 0;
         let pick = |choices| {
             counter += 1;
             (draw(seed, counter) % choices as u64) as usize
         };
-        for node in self.order(pick) {
+        let (mut clocks, mut end) = (vec![Clock::default(); self.nodes.len()], start.clone());
+        for index in self.indices_in_order(pick) {
+            let (node, mut clock) = (&self.nodes[index], start.clone());
+            node.after.iter().for_each(|&it| clock.join(&clocks[it]));
             match &node.body {
-                Body::Task(task) => tasks.push(task.clone()),
-                Body::Child(child) => child.flatten(draw(!seed, tasks.len() as u64), tasks),
+                Body::Task(task) => steps.push(Step::Run(task.clone(), lanes.place(&mut clock))),
+                Body::Record(event) => steps.push(Step::Record(*event)),
+                Body::Child(child) => {
+                    clock = child.flatten(draw(!seed, steps.len() as u64), &clock, lanes, steps);
+                }
                 Body::Empty => {}
             }
+            end.join(&clock);
+            clocks[index] = clock;
         }
+        end
     }
+}
+
+/// A node as a launch enqueues it.
+enum Step {
+    Run(Task, Place),
+    Record(Handle),
 }
 
 impl Runtime {
@@ -177,24 +204,39 @@ impl Runtime {
         let stream = self.streams.get_mut(handle)?;
         stream.choices += 1;
         let seed = draw(seed, stream.choices);
-        let mut tasks = Vec::new();
-        self.executables.get(executable)?.flatten(seed, &mut tasks);
-        for task in &tasks {
-            if let Task::Kernel(launch) = task {
-                ensure!(
+        let (mut lanes, mut steps) = (Lanes::new(), Vec::new());
+        let graph = self.executables.get(executable)?;
+        graph.flatten(seed, &Clock::default(), &mut lanes, &mut steps);
+        for step in &steps {
+            match step {
+                Step::Run(Task::Kernel(launch), _) => ensure!(
                     !launch.module.is_unloaded(),
                     INVALID_HANDLE,
                     "the graph's kernel `{}` is from a module that was unloaded",
                     launch.function.name
-                );
+                ),
+                Step::Run(..) => {}
+                Step::Record(event) => {
+                    self.events.get(*event)?;
+                    ensure!(
+                        !self.is_capturing(handle),
+                        NOT_SUPPORTED,
+                        "capturing the launch of a graph that records events is not simulated"
+                    );
+                }
             }
         }
         if !self.is_capturing(handle) {
             self.check_stream(handle)?;
         }
-        for task in tasks {
-            if let Some(task) = self.capture_task(handle, task)? {
-                self.enqueue(handle, task)?;
+        for step in steps {
+            match step {
+                Step::Record(event) => self.record_event(event, handle)?,
+                Step::Run(task, place) => {
+                    if let Some(task) = self.capture_task(handle, task)? {
+                        self.enqueue(handle, task, lanes.are_several().then_some(place))?;
+                    }
+                }
             }
         }
         self.shorten(handle)

@@ -4,6 +4,7 @@
 //! the lock released, so independent streams of parallel tests use several cores.
 
 mod backing;
+mod branches;
 mod capture;
 mod clock;
 mod device;

@@ -29,6 +29,8 @@ impl Mode {
 pub struct Record {
     pub epoch: Epoch,
     pub stream: Handle,
+    /// Whether `stream` is in truth a lane of a graph's launch.
+    pub is_lane: bool,
     /// How many markers its stream had passed. With none between them, two tasks are seen together.
     pub markers: u64,
     pub task: Arc<str>,
@@ -44,7 +46,10 @@ impl fmt::Display for Record {
             Mode::Write => "writes",
             Mode::Atomic => "atomically updates",
         };
-        write!(f, "{} on stream {:#x} {verb}", self.task, self.stream)
+        match self.is_lane {
+            true => write!(f, "{} in branch {} {verb}", self.task, self.stream),
+            false => write!(f, "{} on stream {:#x} {verb}", self.task, self.stream),
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::branches::Place;
 use super::clock::{Clock, Epoch};
 use super::marks::{self, Use};
 use super::races::Record;
@@ -30,11 +31,11 @@ impl Runtime {
         if !task.survives_faults() {
             self.check_stream(handle)?;
         }
-        self.enqueue(handle, task)?;
+        self.enqueue(handle, task, None)?;
         self.shorten(handle)
     }
 
-    pub(super) fn enqueue(&mut self, handle: Handle, task: Task) -> Result {
+    pub(super) fn enqueue(&mut self, handle: Handle, task: Task, place: Option<Place>) -> Result {
         self.follow_implicit(handle)?;
         if matches!(task, Task::Callback(_)) {
             let stream = self.streams.get_mut(handle)?;
@@ -50,7 +51,7 @@ impl Runtime {
             }
             stream.callbacks += 1;
         }
-        self.push(handle, Step::Run(task))
+        self.push_at(handle, Step::Run(task), place)
     }
 
     pub(super) fn shorten(&mut self, handle: Handle) -> Result {
@@ -349,13 +350,15 @@ impl State {
             let record = Record {
                 epoch,
                 stream: handle,
+                is_lane: false,
                 markers,
                 task: task.label(),
                 mode,
                 ranges,
             };
+            let inside = op.place.as_ref().and_then(|place| place.remember(&record));
             let race = self.remember(record, op.ticket, &clock, &settled);
-            failure = failure.or(race);
+            failure = failure.or(race).or(inside);
         }
         if let Task::Free(base) = *task {
             self.memory.free(base);

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
+use super::branches::Place;
 use super::capture::Position;
 use super::clock::Clock;
 use super::{Handle, PROGRESS, State, Task, hardware};
@@ -71,6 +72,8 @@ pub(super) struct Op {
     /// What the host had seen complete when this was enqueued.
     pub host: Arc<Clock>,
     pub caller: Caller,
+    /// For a task of a graph that has branches.
+    pub place: Option<Place>,
 }
 
 pub(super) enum Step {
@@ -204,6 +207,10 @@ impl State {
     }
 
     pub(super) fn push(&mut self, handle: Handle, step: Step) -> Result {
+        self.push_at(handle, step, None)
+    }
+
+    pub(super) fn push_at(&mut self, handle: Handle, step: Step, place: Option<Place>) -> Result {
         let (ticket, host, caller) = (
             self.next_ticket(),
             self.host.clone(),
@@ -220,6 +227,7 @@ impl State {
             ticket,
             host,
             caller,
+            place,
         });
         self.busy.insert(handle);
         if settles {
