@@ -210,6 +210,7 @@ fn admit(mut table: Guard<'static, Table>, ticket: u64, limit: Duration) -> Resu
             Err(busy(me.kind, "this thread itself has not ended"))
         } else if inside.clone().any(|other| other.holder != Holder::Library) {
             (limit.checked_sub(since(&mut met_user_code)))
+                .filter(|left| !left.is_zero())
                 .ok_or_else(|| timed_out(me.kind, limit))
                 .map(Some)
         } else if inside.clone().next().is_some() {
