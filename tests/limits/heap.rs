@@ -1,31 +1,10 @@
-//! A launch makes no heap allocation.
+//! The launch of a kernel or a graph makes no heap allocation.
 
+use crate::stub::heap::{Counting, count_allocations};
 use crate::stub::{count_calls, device};
 use crate::{AXPY, Axpy};
 use rocmkit::hip::DynArgs;
-use rocmkit::{Launch, Result};
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
-thread_local! {
-    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: it passes every call on to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promise.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promise.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
+use rocmkit::{Buffer, Launch, Result, Stream};
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
@@ -49,10 +28,30 @@ fn a_launch_is_one_call_and_no_allocation() -> Result<()> {
     };
     // The first use of a block on a stream puts that stream on its record.
     launch()?;
-    let (allocations, calls) = count_calls(|| {
-        let before = ALLOCATIONS.get();
-        launch().map(|()| ALLOCATIONS.get() - before)
-    });
-    assert_eq!((allocations?, calls), (0, 2));
-    Ok(())
+    let ((launched, allocations), calls) = count_calls(|| count_allocations(launch));
+    assert_eq!((allocations, calls), (0, 2));
+    launched
+}
+
+#[test]
+fn a_graphs_launch_is_one_call_and_no_allocation() -> Result<()> {
+    let stream = device().stream()?;
+    let axpy = stream.device().load(AXPY)?.kernel::<Axpy>("axpy")?;
+    let x = stream.alloc::<f32>(9)?;
+    let mut all = ((0..1000).map(|_| stream.alloc(9))).collect::<Result<Vec<_>>>()?;
+    // SAFETY: the kernel touches 9 elements of each.
+    let add_to = |stream: &Stream, y: &mut Buffer<f32>| unsafe {
+        axpy.launch(stream, Launch::elements(9), (2.0, &x, y, 9))
+    };
+    let graph = stream.capture(|stream| all.iter_mut().try_for_each(|y| add_to(stream, y)))?;
+    // A kernel and a submit on the graph's memory must keep out of its way, at no such cost either.
+    let mut step = || {
+        graph.launch(&stream)?;
+        add_to(&stream, &mut all[0])?;
+        stream.submit(&[all[1].as_slice_mut().access()], |_| Ok(()))
+    };
+    step()?;
+    let ((stepped, allocations), calls) = count_calls(|| count_allocations(step));
+    assert_eq!((allocations, calls), (0, 2));
+    stepped
 }

@@ -7,6 +7,7 @@
 
 use std::cell::Cell;
 use std::ffi::{c_char, c_int};
+use std::sync::{Condvar, Mutex};
 
 mod idle_memory;
 use idle_memory::{free, host_free, host_malloc, malloc, wait};
@@ -33,6 +34,21 @@ extern "C" fn idleCalls() -> u64 {
 #[unsafe(no_mangle)]
 extern "C" fn idleSetMemory(free: usize, total: usize) {
     MEMORY.set((free, total));
+}
+
+static IS_BUSY: Mutex<bool> = Mutex::new(false);
+static BUSY_CHANGED: Condvar = Condvar::new();
+
+/// While this is set, no event is done.
+#[unsafe(no_mangle)]
+extern "C" fn idleSetBusy(is_busy: bool) {
+    *IS_BUSY.lock().unwrap() = is_busy;
+    BUSY_CHANGED.notify_all();
+}
+
+fn wait_until_idle() -> c_int {
+    drop(BUSY_CHANGED.wait_while(IS_BUSY.lock().unwrap(), |is_busy| *is_busy));
+    0
 }
 
 /// Callers may pass more arguments than are declared here, which the C ABI allows.
@@ -82,14 +98,18 @@ exports! {
     hipMemGetInfo: (free: *mut usize, total: *mut usize) => give(free, MEMORY.get().0) + give(total, MEMORY.get().1);
     hipGetLastError: () => 100;
     hipDeviceSynchronize: () => wait() + 100;
-    hipStreamSynchronize | hipEventSynchronize | hipMemcpyWithStream: () => wait();
+    hipStreamSynchronize | hipMemcpyWithStream: () => wait();
     hipMalloc: (place: *mut usize, size: usize) => give(place, malloc(size));
     hipFree: (address: usize) => free(address);
     hipHostMalloc: (place: *mut usize, size: usize) => give(place, host_malloc(size));
     hipHostFree: (address: usize) => host_free(address);
-    hipEventQuery | hipMemsetD8Async | hipMemcpyHtoDAsync | hipMemcpyDtoDAsync: () => 0;
+    hipMemsetD8Async | hipMemcpyHtoDAsync | hipMemcpyDtoDAsync: () => 0;
     hipStreamBeginCapture | hipGraphLaunch | hipGraphDestroy | hipGraphExecDestroy: () => 0;
     hipStreamEndCapture: (_stream: usize, place: *mut usize) => give(place, HANDLE);
-    hipGraphInstantiateWithFlags: (place: *mut usize) => give(place, HANDLE);
+    hipGraphAddDependencies: () => 0;
+    hipGraphCreate | hipGraphAddMemsetNode
+        | hipGraphInstantiateWithFlags: (place: *mut usize) => give(place, HANDLE);
     hipStreamQuery: () => 123_456;
+    hipEventQuery: () => if *IS_BUSY.lock().unwrap() { hip::hipErrorNotReady as c_int } else { 0 };
+    hipEventSynchronize: () => wait_until_idle() + wait();
 }

@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each user needs a part")]
 
 mod counts;
+pub mod heap;
 
 pub use counts::Counts;
 use rocmkit::Device;
@@ -33,9 +34,9 @@ pub fn device() -> Device {
                 "-o",
             ])
             .arg(&hip);
-        // The package that builds this may lie below the top of the checkout.
+        // The package that builds this may lie below the top of the checkout, or outside it.
         let source = (Path::new(env!("CARGO_MANIFEST_DIR")).ancestors())
-            .map(|folder| folder.join("tests/stub/idle_hip.rs"))
+            .map(|folder| folder.join(file!()).with_file_name("idle_hip.rs"))
             .find(|file| file.exists())
             .unwrap();
         assert!(rustc.arg(source).status().unwrap().success());
@@ -73,4 +74,14 @@ pub fn set_memory(free: usize, total: usize) {
 pub fn memory_counts() -> Counts {
     // SAFETY: `idle_memory.rs` defines it with this signature.
     unsafe { transmute::<*mut c_void, extern "C" fn() -> Counts>(export("idleMemoryCounts"))() }
+}
+
+/// Runs `work` while no event is done.
+pub fn while_busy<R>(work: impl FnOnce() -> R) -> R {
+    // SAFETY: `idle_hip.rs` defines it with this signature.
+    let set = unsafe { transmute::<*mut c_void, extern "C" fn(bool)>(export("idleSetBusy")) };
+    set(true);
+    let result = work();
+    set(false);
+    result
 }

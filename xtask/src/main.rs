@@ -3,6 +3,7 @@
 mod bench_build;
 mod bench_gpu;
 mod bench_llm;
+mod bench_overhead;
 mod bindings;
 mod cargo;
 mod coverage;
@@ -39,7 +40,7 @@ Usage: cargo xtask COMMAND
        --wheel                   and run device tests through it
   standin [DIR]                Build the simulator as a HIP runtime library, under DIR
   releases                     Unpack the released source trees, and print their folders
-  bench overhead               Time what the safe layer adds, over a runtime that does nothing
+  bench overhead               Time what the safe layer adds, beside the latest release
   bench memory [WORD...]       Measure what the pool holds, beside a model of PyTorch's allocator
   bench build                  Time a dependent crate's cold build, beside one on cudarc
   bench gpu [SECTION...]       Time the GPU work beside rocPRIM; with no GPU, count it
@@ -77,9 +78,7 @@ fn dispatch(mut args: Parser) -> Result<()> {
         "bench" => match args.next()? {
             Some(Arg::Value(name)) if name == "gpu" => bench_gpu::command(args),
             Some(Arg::Value(name)) if name == "build" => bench_build::command(),
-            Some(Arg::Value(name)) if name == "overhead" => cargo::Cargo::default()
-                .command("bench --no-default-features --bench overhead")
-                .run(),
+            Some(Arg::Value(name)) if name == "overhead" => bench_overhead::command(),
             Some(Arg::Value(name)) if name == "memory" => cargo::Cargo::default()
                 .command("bench --no-default-features --bench memory --")
                 .args(args.raw_args()?)
