@@ -46,7 +46,7 @@ pub fn measure() -> Result<()> {
     let heap = ASKED.load(Relaxed) - before;
     let pinned = stub::memory_counts().peak_pinned_bytes as usize;
     println!(
-        "\nloading a file of {} MiB: {} MiB pinned and {heap} bytes of heap, of at most {} MiB",
+        "\nloading a file of {} MiB: {} MiB pinned and {heap} bytes of heap in all, of at most {} MiB",
         read / MIB,
         pinned / MIB,
         MOST / MIB
