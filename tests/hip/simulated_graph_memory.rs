@@ -83,6 +83,17 @@ device_tests! {
         Ok(())
     }
 
+    fn a_reserve_serves_graphs_in_any_order() -> Result<()> {
+        let stream = private_device().stream()?;
+        let (pool, mut out) = (GraphPool::new(stream.device()), stream.zeros::<u8>(1)?);
+        pool.reserve(&stream, 32 * MIB)?;
+        let reserved = pool.reserved();
+        let graphs = (1..=32).map(|size| pool.capture(&stream, |stream| through(stream, size * MIB, size as u8, &mut out)));
+        graphs.collect::<Result<Vec<_>>>()?[20].launch(&stream)?;
+        assert_eq!((stream.download(&out)?, pool.reserved()), (vec![21], reserved));
+        Ok(())
+    }
+
     fn no_buffer_escapes_from_a_shared_pool() -> Result<()> {
         let device = private_device();
         let (stream, pool) = (device.stream()?, GraphPool::new(&device));

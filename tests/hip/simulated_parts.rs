@@ -62,7 +62,7 @@ device_tests! {
         (0..4).try_for_each(&mut step)?;
         let (result, work) = sim::measure(|| (4..20).try_for_each(&mut step))?;
         result?;
-        let blocks = |name: &str| ["Synchronize", "Malloc", "Free"].iter().any(|word| name.contains(word));
+        let blocks = |name: &str| ["Synchronize", "WithStream", "Malloc", "Free"].iter().any(|word| name.contains(word));
         assert_eq!(Vec::from_iter(work.calls().filter(|(name, _)| blocks(name))), []);
         assert_eq!(model.window()?, states[19..].concat());
         for step in 12..20 {

@@ -21,7 +21,6 @@ use super::order::gate::{self, Unit};
 use super::pool::Arena;
 use super::usage::{Access, Hold, Mode};
 use super::{Stream, release};
-use crate::error::ensure;
 use crate::sys::hip::hipStream_t;
 use crate::{Error, ErrorKind, Result};
 use branches::{Branches, Key};
@@ -274,11 +273,7 @@ pub(super) fn begin(stream: &Stream, shared: Option<Arc<Arena>>) -> Result<Begun
     let _current = stream.queue().gpu.enter()?;
     let is_shared = shared.is_some();
     let arena = shared.unwrap_or_else(|| Arena::new(stream.device()));
-    let (ours, theirs) = (stream.device().ordinal(), arena.device().ordinal());
-    ensure!(
-        ours == theirs,
-        "a stream of GPU {ours} was given a graph pool of GPU {theirs}"
-    );
+    arena.check_device(stream)?;
     others::abandon_orphans();
     let unit = gate::capture()?;
     let recording = Recording {

@@ -13,8 +13,9 @@ use std::sync::Arc;
 ///
 /// The launches of these graphs never overlap: on different streams, each waits for the one before.
 /// Each overwrites the others' temporaries, so a graph's inputs and results must be in buffers that
-/// were allocated outside the capture. Capture the largest graph first: recorded memory cannot move,
-/// so a range that a later graph outgrows stays reserved.
+/// were allocated outside the capture. Capture the largest graph first, or
+/// [`reserve`](Self::reserve) its memory: recorded memory cannot move, so a range that a later graph
+/// outgrows stays taken.
 ///
 #[doc = example!()]
 /// let pool = rocmkit::hip::GraphPool::new(&device);
@@ -62,6 +63,13 @@ impl GraphPool {
     /// be dropped before [`Capture::end`].
     pub fn begin_capture(&self, stream: &Stream) -> Result<Capture> {
         Capture::begin(stream, Some(self.0.clone()))
+    }
+
+    /// Takes `bytes` in one piece now, on a stream of its device. If that is enough for the largest
+    /// graph, the order in which the graphs are captured does not matter.
+    pub fn reserve(&self, stream: &Stream, bytes: usize) -> Result<()> {
+        self.0.check_device(stream)?;
+        self.0.temporaries().allocate(stream, bytes).map(drop)
     }
 
     /// The bytes that it has taken from the device's pool.

@@ -10,8 +10,9 @@
 
 use super::Source;
 use super::heap::Block;
-use super::ranges::{Place, Ranges};
-use super::sizes::{ALIGNMENT, MIB};
+use super::ranges::{Place, Ranges, Side};
+use super::sizes::ALIGNMENT;
+use crate::error::ensure;
 use crate::hip::memory::Allocation;
 use crate::hip::order::{self, Mode, Pending, Usage};
 use crate::hip::usage::Resource;
@@ -60,8 +61,13 @@ impl Arena {
         })))
     }
 
-    pub fn device(&self) -> &Device {
-        &self.0.device
+    pub fn check_device(&self, stream: &Stream) -> Result<()> {
+        let (ours, theirs) = (self.0.device.ordinal(), stream.device().ordinal());
+        ensure!(
+            ours == theirs,
+            "a stream of GPU {theirs} was given a graph pool of GPU {ours}"
+        );
+        Ok(())
     }
 
     /// The bytes that it has taken from the pool.
@@ -139,7 +145,8 @@ impl Temporaries {
     ) -> Result<(Block, Pending)> {
         let pool = self.0.device.pool();
         if let Some((end, free)) = tail
-            && let Some(taken) = (pool.state.lock().heap).take(source.owner, end, size - free)
+            && let Some(taken) =
+                (pool.state.lock().heap).take(source.owner, Side::Front, end, size - free)
         {
             return Ok(taken);
         }
@@ -147,12 +154,12 @@ impl Temporaries {
         // When that happens, leave room for the new one to be extended.
         let is_outgrown = largest > size / 2;
         let extra = if is_outgrown {
-            size.min(64 * MIB).max(size / 4)
+            size.saturating_mul(2)
         } else {
             0
         };
         let size = size - pool.gap();
-        let taken = pool.take(source, size, size.saturating_add(extra))?;
+        let taken = pool.take(source, size, Side::Front, size.saturating_add(extra))?;
         // An arena gives back ranges of any size, so its gaps count as memory in use.
         pool.state.lock().gaps -= pool.gap();
         Ok(taken)

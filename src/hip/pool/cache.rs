@@ -12,9 +12,9 @@ use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::*};
 
-/// When its small blocks add up to more than this, a cache is emptied, so that they can merge.
-const MOST_SMALL_BYTES: usize = 16 * MIB;
-const MOST_LARGE_BLOCKS: usize = 16;
+/// A cached block cannot merge. So a cache is emptied of a class of blocks when they add up to this,
+/// and a larger block is never kept: work on it takes far longer than finding it a place.
+const MOST_BYTES: usize = 16 * MIB;
 
 /// A cache is never freed, only given to a later stream. So an allocation can point to it with no
 /// reference count. It is aligned so that two streams' caches never share a cache line.
@@ -33,7 +33,8 @@ struct Bins {
     /// The stream that has the cache now, or 0.
     owner: Owner,
     hits: u64,
-    small_bytes: usize,
+    /// By [`Class`].
+    bytes: [usize; 2],
     small: [Vec<Arc<Allocation>>; SMALL_SIZES],
     /// With the size of each.
     large: Vec<(usize, Arc<Allocation>)>,
@@ -62,7 +63,7 @@ impl Cache {
                 bins: UnsafeCell::new(Bins {
                     owner,
                     hits: 0,
-                    small_bytes: 0,
+                    bytes: [0; 2],
                     small: [const { Vec::new() }; SMALL_SIZES],
                     large: Vec::new(),
                 }),
@@ -93,14 +94,14 @@ impl Cache {
     #[inline]
     pub(super) fn take(&self, size: usize) -> Option<Arc<Allocation>> {
         self.with(|bins| {
-            let allocation = if Class::of(size) == Class::Small {
-                let allocation = bins.small[small_index(size)].pop()?;
-                bins.small_bytes -= size;
-                allocation
+            let class = Class::of(size);
+            let allocation = if class == Class::Small {
+                bins.small[small_index(size)].pop()?
             } else {
                 let index = bins.large.iter().rposition(|kept| kept.0 == size)?;
                 bins.large.swap_remove(index).1
             };
+            bins.bytes[class as usize] -= size;
             bins.hits += 1;
             Some(allocation)
         })
@@ -109,24 +110,21 @@ impl Cache {
     /// Keeps an allocation of `size` that nothing else refers to, or else frees it.
     #[inline]
     pub(super) fn put(&self, owner: Owner, size: usize, allocation: Arc<Allocation>) {
+        let class = Class::of(size);
         let refused = self.with(|bins| {
-            if bins.owner != owner {
-                return Some((allocation, false));
+            let is_full = bins.bytes[class as usize] >= MOST_BYTES;
+            if is_full | (size > MOST_BYTES) | (bins.owner != owner) {
+                return Some((allocation, is_full));
             }
-            match Class::of(size) {
-                Class::Small if bins.small_bytes < MOST_SMALL_BYTES => {
-                    bins.small_bytes += size;
-                    bins.small[small_index(size)].push(allocation);
-                }
-                Class::Large if bins.large.len() < MOST_LARGE_BLOCKS => {
-                    bins.large.push((size, allocation));
-                }
-                _ => return Some((allocation, true)),
+            bins.bytes[class as usize] += size;
+            match class {
+                Class::Small => bins.small[small_index(size)].push(allocation),
+                Class::Large => bins.large.push((size, allocation)),
             }
             None
         });
         if let Some((_allocation, true)) = refused {
-            self.flush_class(Class::of(size));
+            self.flush_class(class);
         }
     }
 
@@ -139,7 +137,7 @@ impl Cache {
     #[cold]
     pub(super) fn flush_class(&self, class: Class) {
         let freed: Vec<_> = self.with(|bins| match class {
-            Class::Small if std::mem::take(&mut bins.small_bytes) == 0 => Vec::new(),
+            _ if std::mem::take(&mut bins.bytes[class as usize]) == 0 => Vec::new(),
             Class::Small => (bins.small.iter_mut().flat_map(|bin| bin.drain(..))).collect(),
             Class::Large => bins.large.drain(..).map(|(_, kept)| kept).collect(),
         });
@@ -148,9 +146,6 @@ impl Cache {
 
     /// The bytes that it holds, and how many requests it has served.
     pub(super) fn figures(&self) -> (usize, u64) {
-        self.with(|bins| {
-            let large: usize = bins.large.iter().map(|(size, _)| size).sum();
-            (bins.small_bytes + large, bins.hits)
-        })
+        self.with(|bins| (bins.bytes.iter().sum(), bins.hits))
     }
 }

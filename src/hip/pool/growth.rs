@@ -1,8 +1,8 @@
 //! Finding a block: among the free ranges, or in a new segment. And giving idle segments back.
 
 use super::heap::{Block, Owner, Segment};
-use super::ranges::Place;
-use super::sizes::{Class, MIB, segment_size};
+use super::ranges::{Place, Side};
+use super::sizes::{Class, MIB, aim, segment_size};
 use super::{Pool, Source, State};
 use crate::hip::capture;
 use crate::hip::order::{Pending, settle};
@@ -25,17 +25,26 @@ type Taken = (Block, Pending);
 struct Request {
     owner: Owner,
     class: Class,
+    side: Side,
     /// The bytes of the buffer, and of its block with the gap.
     size: usize,
     with_gap: usize,
 }
 
 impl Pool {
-    /// A block of `size` bytes and a gap. A new segment for it has room for at least `room`.
-    pub(super) fn take(&self, source: &Source, size: usize, room: usize) -> Result<Taken> {
+    /// A block of `size` bytes and a gap, from that `side` of a range. A new segment for it has room
+    /// for at least `room`.
+    pub(super) fn take(
+        &self,
+        source: &Source,
+        size: usize,
+        side: Side,
+        room: usize,
+    ) -> Result<Taken> {
         let request = Request {
             owner: source.owner,
             class: Class::of(size),
+            side,
             size,
             with_gap: size + self.gap(),
         };
@@ -60,7 +69,7 @@ impl Pool {
         if let Some(taken) = self.reuse(request, true) {
             return Ok(taken);
         }
-        self.reclaim()?;
+        self.trim()?;
         self.grow(request, size).map_err(|error| {
             let stats = self.stats();
             error.with_detail(format_args!(
@@ -105,17 +114,28 @@ impl Pool {
         // An idle segment that is nearly large enough shows that sizes are creeping up.
         let idle = state.heap.idle();
         let is_outgrown = (idle.iter()).any(|(idle, _)| (size / 2..size).contains(idle));
-        let room = room.max(if is_outgrown { size + size / 8 } else { 0 });
-        // On a small device, or under a low limit, spare room would soon be missed.
-        let most = size.saturating_add(self.capacity(&state) / 32);
-        let planned = segment_size(class, room, state.reserved).min(most);
-        state.grown = state.grown.saturating_add(planned);
+        let room = room.max(if is_outgrown { size + size / 16 } else { 0 });
+        let aim = aim(state
+            .heap
+            .peak_used
+            .max(state.heap.used.saturating_add(size)));
+        state.grown = state.grown.saturating_add(room.max(2 * MIB));
         if state.grown >= GROWTH_BETWEEN_EVICTIONS && !is_avoiding {
             state.grown = 0;
             drop(state);
-            self.keep_to_cache_limit()?;
+            self.evict_unasked(self.cache_limit())?;
+            state = self.state.lock();
+            if state.cache_limit.is_none() && state.reserved.saturating_add(room) > aim {
+                drop(state);
+                self.evict_unasked(0)?;
+                state = self.state.lock();
+            }
         }
-        Ok(planned / super::ALIGNMENT * super::ALIGNMENT)
+        let affordable = aim.saturating_sub(state.reserved);
+        let planned = segment_size(class, room, state.heap.churning(), affordable);
+        // On a small device, or under a low limit, spare room would soon be missed.
+        let most = size.saturating_add(self.capacity(&state) / 32);
+        Ok(planned.min(most) / super::ALIGNMENT * super::ALIGNMENT)
     }
 
     #[doc(alias = "hipMalloc")]
@@ -160,13 +180,13 @@ impl Pool {
         state.heap.give_back(owner, place, size, pending);
     }
 
-    /// Gives back the idle segments beyond the cache's limit, unless that could hang: `hipFree`
+    /// Like [`evict`](Self::evict), unless that could hang: `hipFree`
     /// waits for every stream, and one may be waiting for the very thread that is allocating.
-    pub(super) fn keep_to_cache_limit(&self) -> Result<()> {
+    pub(super) fn evict_unasked(&self, keep: usize) -> Result<()> {
         if self.gpu.may_wait_for_host() {
             return Ok(());
         }
-        self.evict(self.cache_limit())
+        self.evict(keep)
     }
 
     /// Gives back the oldest idle segments, until at most `keep` bytes of them are left.
@@ -192,7 +212,12 @@ impl Pool {
 
 impl State {
     fn cut(&mut self, request: Request, place: Place) -> Option<Taken> {
-        let taken = self.heap.take(request.owner, place, request.with_gap)?;
+        let used = self.heap.used;
+        let taken = self
+            .heap
+            .take(request.owner, request.side, place, request.with_gap)?;
+        let cached = || self.caches.values().map(|cache| cache.figures().0).sum();
+        (self.heap).note_taker(request.owner, || used.saturating_sub(cached()));
         self.gaps += request.with_gap - request.size;
         Some(taken)
     }

@@ -1,6 +1,6 @@
 //! The book of a pool's segments, and of who may reuse each free range. It makes no call into HIP.
 
-use super::ranges::{Place, Ranges};
+use super::ranges::{Place, Ranges, Side};
 use super::sizes::Class;
 use crate::hip::order::Pending;
 use crate::util::Handle;
@@ -10,6 +10,10 @@ use std::ffi::c_void;
 /// A stream, by a number that no other has had.
 pub(super) type Owner = u64;
 
+/// A stream that takes this many blocks in a row counts as working alone. Keeping its free ranges
+/// apart would then spare no other stream a wait, and would only keep them from merging.
+const ALONE: u32 = 32;
+
 /// One `hipMalloc`.
 pub(super) struct Segment {
     pub base: Handle<c_void>,
@@ -17,7 +21,7 @@ pub(super) struct Segment {
     pub class: Class,
     /// The bytes that are in blocks.
     used: usize,
-    /// When a block of it was last given back, by the heap's clock.
+    /// When a block of it was last given back, by the heap's clock, or 0 if none has been.
     last_used: u64,
 }
 
@@ -27,6 +31,15 @@ pub(crate) struct Block {
     pub(super) place: Place,
     pub(super) size: usize,
     pub(crate) start: Handle<c_void>,
+}
+
+/// The blocks that one stream has taken in a row.
+#[derive(Default)]
+struct Streak {
+    owner: Owner,
+    count: u32,
+    /// The bytes that buffers had before the first of them.
+    used_before: usize,
 }
 
 #[derive(Default)]
@@ -41,8 +54,10 @@ pub(super) struct Heap {
     shared: [Ranges; 2],
     /// Numbers the segments, and tells which was used last.
     clock: u64,
-    /// The bytes in all blocks.
+    streak: Streak,
+    /// The bytes in all blocks, and the most that they have been.
     pub used: usize,
+    pub peak_used: usize,
 }
 
 impl Heap {
@@ -62,7 +77,7 @@ impl Heap {
             size,
             class,
             used: 0,
-            last_used: self.clock,
+            last_used: 0,
         };
         self.segments.insert(segment, new);
         let place = Place { segment, offset };
@@ -85,28 +100,69 @@ impl Heap {
         self.segment(place).used == 0
     }
 
-    /// The block of `size` at `place`, if a range of `owner`'s or a shared one starts there and is
+    /// The bytes of the segments in which blocks come and go, unlike those of a model's weights.
+    pub fn churning(&self) -> usize {
+        let churning = (self.segments.values()).filter(|segment| segment.last_used != 0);
+        churning.map(|segment| segment.size).sum()
+    }
+
+    /// A block of `size` from the range that starts at `place`, if that is `owner`'s or shared, and
     /// that long. With it comes the work that may still be using its memory.
-    pub fn take(&mut self, owner: Owner, place: Place, size: usize) -> Option<(Block, Pending)> {
+    pub fn take(
+        &mut self,
+        owner: Owner,
+        side: Side,
+        place: Place,
+        size: usize,
+    ) -> Option<(Block, Pending)> {
         let segment = self.segments.get_mut(&place.segment)?;
         let class = segment.class as usize;
         let own = self.own.get_mut(&owner);
-        let pending = (own.and_then(|own| own[class].take(place, size)))
-            .or_else(|| self.shared[class].take(place, size))?;
+        let (place, pending) = (own.and_then(|own| own[class].take_from(side, place, size)))
+            .or_else(|| self.shared[class].take_from(side, place, size))?;
         segment.used += size;
-        self.used += size;
         let start = Handle(segment.base.0.wrapping_byte_add(place.offset));
+        self.used += size;
+        self.peak_used = self.peak_used.max(self.used);
         Some((Block { place, size, start }, pending))
     }
 
-    /// Frees any range of one or more blocks: for `owner` if it is still open, and else for all.
+    /// Notes that `owner` has taken a block, before which buffers had `live()` bytes.
+    pub fn note_taker(&mut self, owner: Owner, live: impl FnOnce() -> usize) {
+        let streak = &mut self.streak;
+        if streak.owner != owner {
+            let used_before = live();
+            // If the last stream has given back all that it took, the two only take turns.
+            let takes_turns = streak.count >= ALONE && used_before <= streak.used_before;
+            let count = if takes_turns || streak.owner == 0 {
+                ALONE
+            } else {
+                0
+            };
+            *streak = Streak {
+                owner,
+                count,
+                used_before,
+            };
+        }
+        streak.count = streak.count.saturating_add(1);
+        if streak.count == ALONE {
+            self.share_all();
+        }
+    }
+
+    /// Frees any range of one or more blocks: for `owner`, unless it is gone or one stream works alone.
     pub fn give_back(&mut self, owner: Owner, place: Place, size: usize, pending: Pending) {
         let segment = (self.segments.get_mut(&place.segment)).expect("a block's segment is kept");
         self.clock += 1;
         segment.last_used = self.clock;
         segment.used -= size;
         self.used -= size;
-        let ranges = self.own.get_mut(&owner).unwrap_or(&mut self.shared);
+        let own = self
+            .own
+            .get_mut(&owner)
+            .filter(|_| self.streak.count < ALONE);
+        let ranges = own.unwrap_or(&mut self.shared);
         ranges[segment.class as usize].insert(place, size, pending);
     }
 

@@ -17,7 +17,7 @@
 //!
 //! 1. A block of the same size that the stream has just dropped (`cache`).
 //! 2. The best fit among the ranges that the stream has freed, and then among the shared ones
-//!    (`heap`). The unused part of a new segment is shared.
+//!    (`heap`). The unused part of a new segment is shared, and so is all while one stream works alone.
 //! 3. The same, after the stream's ranges have become shared and merged with the others.
 //! 4. The same, after every stream's have. This may make one stream wait for another.
 //! 5. A new segment (`growth`). Before that, idle segments beyond the cache's limit go back to HIP,
@@ -160,14 +160,13 @@ impl Pool {
     }
 
     /// The most bytes of idle segments that the pool keeps when it takes more memory. Unless it is
-    /// set, it is a sixteenth of the bytes in use, and at least 64 MiB.
+    /// set, it is 64 MiB, and the pool keeps none while it holds a tenth more than it has ever needed.
     ///
     /// A step's temporaries are idle between steps, so the limit is not applied while the pool has
     /// all that it needs. Nor is it while a stream may be waiting for a callback or a signal, since
     /// giving memory back waits for every stream.
     pub fn cache_limit(&self) -> usize {
-        let chosen = self.state.lock().cache_limit;
-        chosen.unwrap_or_else(|| (self.stats().in_use / 16).max(64 * MIB))
+        self.state.lock().cache_limit.unwrap_or(64 * MIB)
     }
 
     /// Sets the [cache limit](Self::cache_limit), or with `None` restores the default. Idle segments
@@ -182,6 +181,9 @@ impl Pool {
     #[doc(alias = "hipFree")]
     pub fn trim(&self) -> Result<()> {
         self.share_all();
+        let mut state = self.state.lock();
+        state.heap.peak_used = state.heap.used;
+        drop(state);
         self.evict(0)
     }
 
@@ -191,15 +193,10 @@ impl Pool {
     /// rocmkit does this for its own calls. Use it for those of another library.
     pub fn reclaiming<R>(&self, mut allocate: impl FnMut() -> Result<R>) -> Result<R> {
         match allocate() {
-            Err(error) if error.kind() == ErrorKind::OutOfMemory => self.reclaim()?,
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => self.trim()?,
             outcome => return outcome,
         }
         allocate()
-    }
-
-    /// What is done when the device is out of memory.
-    fn reclaim(&self) -> Result<()> {
-        self.trim()
     }
 
     /// Prepares for `bytes` to be allocated past the pool. Windows spills to system memory where
@@ -209,7 +206,7 @@ impl Pool {
             return Ok(());
         }
         self.share_all();
-        self.keep_to_cache_limit()
+        self.evict_unasked(self.cache_limit())
     }
 
     fn gap(&self) -> usize {

@@ -18,6 +18,13 @@ impl Place {
     }
 }
 
+/// The end of a range that a block is cut from.
+#[derive(Clone, Copy)]
+pub(super) enum Side {
+    Front,
+    Back,
+}
+
 #[derive(Default)]
 pub(super) struct Ranges {
     /// The size of each range, and the work that may still be using it.
@@ -70,12 +77,22 @@ impl Ranges {
 
     /// Cuts `size` bytes off the front of the range that starts at `place`, if it has that many.
     pub fn take(&mut self, place: Place, size: usize) -> Option<Pending> {
+        self.take_from(Side::Front, place, size)
+            .map(|taken| taken.1)
+    }
+
+    /// Like [`take`](Self::take), from either side. It also says where the bytes start.
+    pub fn take_from(&mut self, side: Side, place: Place, size: usize) -> Option<(Place, Pending)> {
         let rest = self.by_place.get(&place)?.0.checked_sub(size)?;
         let (_, pending) = self.remove(place)?;
+        let (taken, left) = match side {
+            Side::Front => (place, place.plus(size)),
+            Side::Back => (place.plus(rest), place),
+        };
         if rest > 0 {
-            self.add(place.plus(size), rest, pending.clone());
+            self.add(left, rest, pending.clone());
         }
-        Some(pending)
+        Some((taken, pending))
     }
 
     pub fn drain(&mut self) -> impl Iterator<Item = (Place, usize, Pending)> + use<> {

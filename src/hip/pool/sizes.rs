@@ -1,5 +1,7 @@
 //! The sizes of blocks and segments.
 
+use super::ranges::Side;
+
 /// The smallest block, and the alignment that HIP gives every allocation.
 pub(crate) const ALIGNMENT: usize = 256;
 pub(super) const MIB: usize = 1 << 20;
@@ -50,17 +52,32 @@ pub(super) const fn small_index(size: usize) -> usize {
     doubling as usize * 8 + ((size >> (size.ilog2() - 3)) & 7)
 }
 
-/// The size of a new segment that is to hold `size` bytes, for a pool that has `reserved` already.
+/// The size of a new segment that is to hold `size` bytes, when blocks come and go in `churning`
+/// bytes of segments, and `affordable` more would keep the pool within its aim.
 ///
-/// Blocks merge only within a segment, so segments grow with the pool, up to a size at which the
-/// unused end of the newest does not matter.
-pub(super) fn segment_size(class: Class, size: usize, reserved: usize) -> usize {
+/// Blocks merge only within a segment, so large segments waste less between blocks. But the unused
+/// end of the newest is waste too, so they shrink as the pool nears its aim.
+pub(super) fn segment_size(class: Class, size: usize, churning: usize, affordable: usize) -> usize {
     let least = match class {
         Class::Small => 0,
-        Class::Large => (reserved / 8).min(64 * MIB),
+        Class::Large => affordable.clamp(churning / 48, churning / 16),
     };
     let size = size.max(least);
     size.checked_next_multiple_of(SEGMENT_STEP).unwrap_or(size)
+}
+
+/// The most that a pool aims to hold, if its blocks have come to `peak_used` at most.
+pub(super) fn aim(peak_used: usize) -> usize {
+    peak_used.saturating_add(peak_used / 10 + 64 * MIB)
+}
+
+/// Middling blocks are cut from the back of a range and all others from the front, so that they do
+/// not end up between large ones and keep those from merging.
+pub(super) fn side_for(size: usize) -> Side {
+    match size > SMALL && size < 16 * MIB {
+        true => Side::Back,
+        false => Side::Front,
+    }
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use super::cache::Cache;
 use super::heap::{Block, Owner};
-use super::sizes::{Class, block_size};
+use super::sizes::{Class, block_size, side_for};
 use crate::hip::memory::Allocation;
 use crate::hip::order::{Mode, Usage};
 use crate::{Device, Result};
@@ -61,7 +61,7 @@ impl Source {
             // Sizes are changing, so the best fit should be chosen among all free ranges.
             self.cache.flush_class(Class::Large);
         }
-        let (block, pending) = pool.take(self, size, size)?;
+        let (block, pending) = pool.take(self, size, side_for(size), size)?;
         let pooled = Pooled {
             block,
             size,
