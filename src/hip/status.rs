@@ -44,10 +44,18 @@ pub(crate) fn check_done(call: &'static str, status: Result<hipError_t>) -> Resu
 ///
 /// It reads the error once: with no GPU the error never clears.
 pub(crate) fn take_last_error() -> Option<String> {
+    take_last_failure().0
+}
+
+/// Like [`take_last_error`], and also says whether that error was a lack of memory.
+pub(crate) fn take_last_failure() -> (Option<String>, bool) {
     let fault = sys::hooks::last_fault();
     // SAFETY: the function takes no arguments and has no precondition.
-    let _ = unsafe { hipGetLastError() };
-    fault
+    let status = unsafe { hipGetLastError() };
+    (
+        fault,
+        status.is_ok_and(|status| status == hipErrorOutOfMemory),
+    )
 }
 
 #[cold]

@@ -72,15 +72,15 @@ struct Guarded<S> {
 }
 
 impl<H: Handle, S: Default> Session<H, S> {
-    /// Makes a handle with `create`, which runs with the stream's device current. It may be
-    /// called again if it fails. During a capture this fails, and the error names `what`.
-    pub fn new(stream: &Stream, what: &str, mut create: impl FnMut() -> Result<H>) -> Result<Self> {
+    /// Makes a handle with `create`, which runs with the stream's device current. If that runs
+    /// out of memory, the pool gives back its cache and it is called again. During a capture this fails, and the error names `what`.
+    pub fn new(stream: &Stream, what: &str, create: impl FnMut() -> Result<H>) -> Result<Self> {
         stream.refuse_capture(what)?;
         let device = stream.device();
         let _current = device.gpu().enter()?;
         forget_last_error();
         let session = Self(Arc::new(Shared {
-            handle: Tracked::new(device, create()?),
+            handle: Tracked::new(device, device.pool().reclaiming(create)?),
             guarded: Lock::new(Rank::Handle, Guarded::default()),
             workspace_size: AtomicUsize::new(0),
             stream: stream.clone(),

@@ -1,6 +1,6 @@
 //! A library's status codes as errors.
 
-use crate::hip::status::{check, take_last_error};
+use crate::hip::status::{check, take_last_failure};
 use crate::sys::hip::{hipErrorNotReady, hipGetLastError};
 use crate::util::c_text;
 use crate::{Error, ErrorKind, Result};
@@ -37,8 +37,12 @@ pub trait Status {
 
 #[cold]
 fn failure<S: Status + ?Sized>(call: &'static str, code: S::Code) -> Error {
-    let fault = take_last_error();
-    let (kind, name) = S::describe(code);
+    let (fault, lacked_memory) = take_last_failure();
+    let (kind, name) = match S::describe(code) {
+        // Several libraries have one status for every failure of HIP.
+        (ErrorKind::Other, name) if lacked_memory => (ErrorKind::OutOfMemory, name),
+        described => described,
+    };
     let name = name.as_deref().unwrap_or("an unknown status");
     let error = Error::from_status(kind, call, code.into() as i32, name);
     let error = fault.into_iter().fold(error, Error::with_detail);

@@ -262,7 +262,7 @@ impl Core {
         self.miopen
             // SAFETY: the objects are alive, the results go to valid places, and MIOpen times its
             // kernels on memory of its own.
-            .run_alone("compiling a fusion plan", &[], &mut |handle| unsafe {
+            .prepare("compiling a fusion plan", &[], &mut |handle| unsafe {
                 let plan = plan.as_raw();
                 match stage {
                     Stage::Inference => call!(miopenCreateOpBatchNormInference(

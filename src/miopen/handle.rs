@@ -189,6 +189,17 @@ impl Miopen {
     ) -> Result<()> {
         exclude_captures(self.stream(), what, || self.run(accesses, work))
     }
+
+    /// Like [`run_alone`](Self::run_alone), for work that loads kernels and can be done twice.
+    pub(super) fn prepare(
+        &self,
+        what: &str,
+        accesses: &[Access<'_>],
+        work: &mut dyn FnMut(miopenHandle_t) -> Result<()>,
+    ) -> Result<()> {
+        let pool = self.stream().device().pool();
+        pool.reclaiming(|| self.run_alone(what, accesses, work))
+    }
 }
 
 impl fmt::Debug for Miopen {

@@ -97,20 +97,23 @@ impl<T: Float> SplitPlan<Complex<T>, Complex<T>> {
             "the parts have {rows:?} rows: each needs at least one, and all together {}",
             lengths[0]
         );
-        let plan = create_plan(stream, kind, &layout, 1.0, |description| {
-            let field = field(&layout, parts)?;
-            // SAFETY: both objects are alive, and the description takes a copy.
-            unsafe {
-                call!(rocfft_plan_description_add_infield(
-                    description,
-                    field.as_raw()
-                ))?;
-                call!(rocfft_plan_description_add_outfield(
-                    description,
-                    field.as_raw()
-                ))
-            }
-        })?;
+        let create = || {
+            create_plan(stream, kind, &layout, 1.0, |description| {
+                let field = field(&layout, parts)?;
+                // SAFETY: both objects are alive, and the description takes a copy.
+                unsafe {
+                    call!(rocfft_plan_description_add_infield(
+                        description,
+                        field.as_raw()
+                    ))?;
+                    call!(rocfft_plan_description_add_outfield(
+                        description,
+                        field.as_raw()
+                    ))
+                }
+            })
+        };
+        let plan = stream.device().pool().reclaiming(create)?;
         let row: usize = lengths[1..].iter().product();
         let parts = parts
             .iter()

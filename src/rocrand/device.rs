@@ -59,10 +59,14 @@ impl Generator {
             if let Source::Quasi { sequence, .. } = options.source {
                 claim_tables(sequence, device.ordinal())?;
             }
-            let session = Session::new(stream, WHAT, || Raw::new(device, options, Place::Device))?;
-            // SAFETY: the generator is locked, and has the session's stream.
-            session.submit(&[], |raw, _| unsafe { raw.initialize() })?;
-            Ok(Self { session, options })
+            // A generator takes its memory when it is initialised, and cannot do that twice.
+            device.pool().reclaiming(|| {
+                let create = || Raw::new(device, options, Place::Device);
+                let session = Session::new(stream, WHAT, create)?;
+                // SAFETY: the generator is locked, and has the session's stream.
+                session.submit(&[], |raw, _| unsafe { raw.initialize() })?;
+                Ok(Self { session, options })
+            })
         })
     }
 

@@ -93,7 +93,7 @@ impl Discrete {
     ) -> Result<Self> {
         const WHAT: &str = "creating a distribution";
         let device = stream.device();
-        let raw = exclude_captures(stream, WHAT, || get(&make))?;
+        let raw = exclude_captures(stream, WHAT, || device.pool().reclaiming(|| get(&make)))?;
         // SAFETY: the distribution is ours, and its buffer waits for the work on it.
         let owner = unsafe {
             Object::from_raw(raw, |raw| {

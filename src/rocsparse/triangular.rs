@@ -66,7 +66,8 @@ impl Sparse {
         diagonal: Diagonal,
         a: impl Into<SparseIn<'a, T>>,
     ) -> Result<Triangular<T>> {
-        let analysed = Analysed::new(self, triangle, diagonal, a.into().0)?;
+        let (a, pool) = (a.into().0, self.stream().device().pool());
+        let analysed = pool.reclaiming(|| Analysed::new(self, triangle, diagonal, a))?;
         Ok(Triangular(analysed, PhantomData))
     }
 }

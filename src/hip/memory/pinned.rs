@@ -58,7 +58,10 @@ impl Drop for HostMemory {
 impl Device {
     /// Allocates `len` zeroed elements of pinned host memory, for transfers with any device.
     pub fn pinned<T: Pod>(&self, len: usize) -> Result<Pinned<T>> {
-        let memory = HostMemory::new(self.gpu(), byte_size::<T>(len)?, hipHostMallocPortable)?;
+        let bytes = byte_size::<T>(len)?;
+        // On an APU the pool's cache is in the same memory.
+        let make = || HostMemory::new(self.gpu(), bytes, hipHostMallocPortable);
+        let memory = self.pool().reclaiming(make)?;
         Ok(Pinned {
             start: Handle(memory.base.0.cast()),
             _owner: Box::new(memory),

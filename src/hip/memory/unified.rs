@@ -98,11 +98,9 @@ impl Device {
         let bytes = byte_size::<T>(len)?;
         self.require(Attribute::CanMapHostMemory, "mapped host memory")?;
         let _current = self.gpu().enter()?;
-        let memory = HostMemory::new(
-            self.gpu(),
-            bytes,
-            hipHostMallocMapped | hipHostMallocPortable,
-        )?;
+        let flags = hipHostMallocMapped | hipHostMallocPortable;
+        self.pool().make_room(bytes)?;
+        let memory = (self.pool()).reclaiming(|| HostMemory::new(self.gpu(), bytes, flags))?;
         let (on_host, mut on_device) = (memory.base.0, ptr::null_mut());
         // SAFETY: the memory is mapped, and `on_device` is a valid place for the result.
         unsafe { call!(hipHostGetDevicePointer(&mut on_device, on_host, 0))? };

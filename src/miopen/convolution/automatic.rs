@@ -146,7 +146,7 @@ fn find(miopen: &Miopen, problem: Problem, call: &Call<'_>) -> Result<Choice> {
     let (mut count, mut best) = (0, miopenConvAlgoPerf_t::default());
     let accesses = [x.access, w.access, y.access, work.access];
     miopen
-        .run_alone(
+        .prepare(
             "the first convolution of a shape",
             &accesses,
             // SAFETY: the memory is as described or stated, and is declared. There is room for one result.

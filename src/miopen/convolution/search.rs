@@ -118,7 +118,7 @@ impl Search {
         miopen
             // SAFETY: the objects are alive, the memory is as described or stated and is declared, and
             // there is room for `MOST` solutions.
-            .run_alone("a search", &accesses, &mut |handle| unsafe {
+            .prepare("a search", &accesses, &mut |handle| unsafe {
                 let (settings, options) = (problem.convolution.as_raw(), options.as_raw());
                 let made = object!(
                     miopenCreateConvProblem(settings, direction),
