@@ -5,12 +5,10 @@
 
 #![cfg(all(feature = "sim", not(windows)))]
 
-#[cfg(feature = "miopen")]
-#[path = "support/miopen.rs"]
-mod miopen;
 #[path = "support/mod.rs"]
 mod support;
 
+use rocmkit::hip::GraphBuilder;
 use rocmkit::sim::{self, Calls};
 use rocmkit::{Buffer, ErrorKind, Result, Stream};
 
@@ -75,23 +73,30 @@ fn other_objects_are_tried_again_with_the_cache_given_back() -> Result<()> {
             stream.device().managed::<u8>(9).map(drop)
         }),
         ("signal", |stream| stream.device().signal().map(drop)),
+    ];
+    let objects: &[Call] = &[
         ("module", |stream| {
             stream
                 .device()
                 .load(include_bytes!("../kernels/test/hip.co"))
                 .map(drop)
         }),
-        ("graph", |stream| stream.capture(|_| Ok(())).map(drop)),
+        ("graph", |stream| {
+            GraphBuilder::new(stream.device())?.build().map(drop)
+        }),
+        ("stream", |stream| stream.device().stream().map(drop)),
     ];
     let stream = private_stream(64 * MIB)?;
-    for (name, call) in calls {
-        drop(stream.alloc::<u8>(MIB)?);
-        let (result, failed) = sim::fail_nth(Calls::Allocations, 1, || call(&stream))?;
-        assert!(
-            result.is_ok() && failed.is_some(),
-            "{name}: {result:?} after {failed:?}"
-        );
-        assert_eq!(stream.device().pool().stats().reserved, 0, "{name}");
+    for (failing, calls) in [(Calls::Allocations, calls), (Calls::Objects, objects)] {
+        for (name, call) in calls {
+            drop(stream.alloc::<u8>(MIB)?);
+            let (result, failed) = sim::fail_nth(failing, 1, || call(&stream))?;
+            assert!(
+                result.is_ok() && failed.is_some(),
+                "{name}: {result:?} after {failed:?}"
+            );
+            assert_eq!(stream.device().pool().stats().reserved, 0, "{name}");
+        }
     }
     Ok(())
 }
@@ -133,7 +138,6 @@ fn a_refused_growth_takes_nothing_and_shrinking_gives_back() -> Result<()> {
 #[test]
 #[ignore = "needs ROCm's libraries: run `cargo xtask test`"]
 #[cfg(all(
-    feature = "miopen",
     feature = "rocfft",
     feature = "rocrand",
     feature = "rocsolver",
@@ -142,7 +146,6 @@ fn a_refused_growth_takes_nothing_and_shrinking_gives_back() -> Result<()> {
 fn handles_plans_and_generators_come_out_of_the_cache() -> Result<()> {
     use rocmkit::rocfft::{Plan, Planar};
     use rocmkit::rocrand::{Discrete, Engine, Generator, Options};
-    miopen::set_up();
     let calls: &[Call] = &[
         ("rocBLAS", |stream| {
             rocmkit::rocblas::Blas::new(stream).map(drop)
@@ -152,9 +155,6 @@ fn handles_plans_and_generators_come_out_of_the_cache() -> Result<()> {
         }),
         ("rocSPARSE", |stream| {
             rocmkit::rocsparse::Sparse::new(stream).map(drop)
-        }),
-        ("MIOpen", |stream| {
-            rocmkit::miopen::Miopen::new(stream).map(drop)
         }),
         ("a plan", |stream| {
             Plan::<Planar<f32>>::forward(stream, 16).map(drop)

@@ -8,6 +8,7 @@ use super::Event;
 use crate::sync::{Changed, Lock, Rank};
 use crate::{Error, ErrorKind, Result};
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
 use std::sync::{Arc, Weak};
 use std::task::{Context, Poll, Waker};
@@ -132,11 +133,13 @@ fn watch_all() {
         let round: Vec<_> = round.collect();
         drop(watched);
         for (key, watch) in round {
-            if let Some(waker) = watch.upgrade().and_then(|watch| watch.check()) {
-                WATCHED.lock().all.remove(&key);
-                // One executor's panic must not stop the watch for the others.
-                let _ = std::panic::catch_unwind(|| waker.wake());
-            }
+            // One executor's panic, in waking or in dropping a waker, must not stop the watch.
+            let _ = catch_unwind(AssertUnwindSafe(|| {
+                if let Some(waker) = watch.upgrade().and_then(|watch| watch.check()) {
+                    WATCHED.lock().all.remove(&key);
+                    waker.wake();
+                }
+            }));
         }
         let pause = (newest.elapsed() / PAUSE_DIVISOR).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
         // With very many events, the thread still rests half of the time.

@@ -2,7 +2,7 @@
 //!
 //! Some of ROCm's destructors wait for the device or use HIP's null stream. They would spoil any
 //! capture in the process, and can hang in a host callback. A `Drop` can neither fail nor wait
-//! without end, so such a release is queued if it cannot run soon. The queue is emptied by the next
+//! without end, so such a release is queued if it cannot run at once. The queue is emptied by the next
 //! release that can run, and at the end of a capture.
 
 use super::gpu::Gpu;
@@ -11,6 +11,9 @@ use super::{callback, capture};
 use crate::sync::{Lock, Rank};
 use std::time::Duration;
 
+/// One release in this many waits a short time for captures to end.
+const WAIT_EVERY: usize = 16;
+
 type Release = Box<dyn FnOnce() + Send>;
 
 static QUEUED: Lock<Vec<(&'static Gpu, Release)>> = Lock::new(Rank::Leaf, Vec::new());
@@ -18,9 +21,14 @@ static QUEUED: Lock<Vec<(&'static Gpu, Release)>> = Lock::new(Rank::Leaf, Vec::n
 /// Runs `release` with `gpu` current while no thread captures: now if possible, and else later.
 #[allow(dead_code, reason = "only optional features have such objects")]
 pub(crate) fn when_uncaptured(gpu: &'static Gpu, release: impl FnOnce() + Send + 'static) {
-    QUEUED.lock().push((gpu, Box::new(release)));
-    // Without this short wait, threads that keep capturing would let the queue grow for ever.
-    run_queued(gate::COURTESY.min(gate::wait_limit()));
+    let mut queued = QUEUED.lock();
+    queued.push((gpu, Box::new(release)));
+    // With no wait at all, threads that keep capturing would let the queue grow for ever. With a wait
+    // for each, dropping many objects during one long capture would take too long.
+    let waits = queued.len().is_multiple_of(WAIT_EVERY);
+    drop(queued);
+    let limit = gate::COURTESY.min(gate::wait_limit());
+    run_queued(if waits { limit } else { Duration::ZERO });
 }
 
 /// Runs the queued releases, unless a capture is still under way after `limit`.

@@ -103,8 +103,8 @@ impl<H: Handle, S> Session<H, S> {
     }
 
     /// Runs `calls` that enqueue nothing, with the handle locked and its device current. Other
-    /// threads wait for them with no limit, so they must not wait for another thread, nor use this
-    /// or any other session.
+    /// threads wait for them with no limit, so they must not wait for another thread, launch a
+    /// graph, or use this or any other session.
     pub fn with<R>(&self, calls: impl FnOnce(&H, &mut S) -> Result<R>) -> Result<R> {
         calls(self.handle(), &mut *self.lock([])?)
     }
@@ -138,10 +138,13 @@ impl<H: Handle, S> Session<H, S> {
     ) -> Result<Locked<'_, H, S>> {
         let current = self.stream().device().gpu().enter()?;
         let unit = self.stream().unit(self.and_handle(accesses.into_iter()))?;
+        let guarded = self.0.guarded.lock();
+        // Another thread may have captured the handle while this one waited for the lock.
+        let handle = self.stream().unit([self.access()])?;
         let mut locked = Locked {
-            guarded: self.0.guarded.lock(),
+            guarded,
             session: self,
-            _unit: unit,
+            _units: [unit, handle],
             _current: current,
         };
         locked.restore()?;
@@ -171,7 +174,7 @@ impl<H: Handle, S> Session<H, S> {
 pub(crate) struct Locked<'s, H, S> {
     guarded: Guard<'s, Guarded<S>>,
     session: &'s Session<H, S>,
-    _unit: Option<Unit>,
+    _units: [Option<Unit>; 2],
     _current: Current,
 }
 

@@ -17,6 +17,8 @@ pub enum Calls<'a> {
     Allocations,
     /// Those of one function, such as `hipEventRecord`.
     Named(&'a str),
+    /// Those that make a module, an executable graph or a stream. They fail as out of memory.
+    Objects,
 }
 
 /// Runs `work` with the `nth` of this thread's `calls` failing, counting from 1.
@@ -47,6 +49,7 @@ pub fn fail_nth<R>(
     let what = match calls {
         Calls::Any => "call",
         Calls::Allocations => "allocation",
+        Calls::Objects => "object",
         Calls::Named(name) => name,
     };
     let what = CString::new(what).map_err(|_| invalid!("{what:?} is not a HIP function"))?;

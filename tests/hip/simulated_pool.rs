@@ -1,7 +1,9 @@
 use crate::support::assert_error;
 use crate::{Add, private_device, sized_device};
+use rocmkit::hip::{GraphPool, Operation};
 use rocmkit::sim::{self, Calls};
 use rocmkit::{Buffer, ErrorKind, ErrorKind::OutOfMemory, Launch, Result};
+use std::sync::Arc;
 use std::sync::mpsc::channel;
 
 const MIB: usize = 1 << 20;
@@ -118,6 +120,25 @@ device_tests! {
         Ok(())
     }
 
+    fn batches_of_any_size_on_streams_in_turn_hold_little_and_settle() -> Result<()> {
+        let device = sized_device(96 << 30);
+        let streams = [(); 4].map(|()| device.stream().unwrap());
+        let (mut random, mut needed) = (1u64, 0);
+        let mut step = |step: usize| -> Result<()> {
+            random = random.wrapping_mul(6364136223846793005).wrapping_add(1);
+            let (stream, tokens) = (&streams[step / 50 % 4], 1 + (random >> 33) as usize % 8192);
+            let buffers = [4096, 6144, 14336, 14336].map(|width| stream.alloc::<u16>(tokens * width));
+            needed = needed.max(buffers.into_iter().map(|buffer| Ok(buffer?.byte_len())).sum::<Result<usize>>()?);
+            Ok(())
+        };
+        (0..1000).try_for_each(&mut step)?;
+        let (result, warm) = sim::measure(|| (1000..3000).try_for_each(&mut step))?;
+        result?;
+        assert_eq!(warm.total_calls(), 0);
+        assert!(device.pool().stats().peak_reserved <= needed * 5 / 4 + 128 * MIB);
+        Ok(())
+    }
+
     fn a_dropped_streams_blocks_serve_the_others() -> Result<()> {
         let device = private_device();
         let x = device.stream()?.zeros::<u8>(100)?;
@@ -157,6 +178,19 @@ device_tests! {
                 stream.copy(&stream.duplicate(&x)?, &mut y)
             })?;
             graph.launch(&second)?;
+            let mut pages = first.upload(&[0u32; 4])?.into_pages(2)?;
+            let zeros = device.map_read_only(Arc::new([0u8; 8]))?;
+            let shared = GraphPool::new(&device).capture(&first, |stream| {
+                stream.copy(&stream.duplicate(&y)?, &mut pages[1])?;
+                stream.copy(&zeros, pages[0].as_slice_mut().cast()?)
+            })?;
+            shared.launch(&first)?;
+            let mut operation = Operation::new();
+            operation.on(&second, &[pages[1].as_slice().access()])?;
+            operation.end()?;
+            second.copy(&pages[1], &mut y)?;
+            drop(graph);
+            x.shrink(0)?;
             Ok(y.host()?.to_vec())
         };
         let (outcome, work) = { let device = private_device(); sim::measure(|| job(device))? };

@@ -144,18 +144,20 @@ pub struct Injection {
 enum Calls {
     Any,
     Allocations,
+    Objects,
     Named(&'static str),
 }
 
 impl Injection {
-    /// `what` is `call`, `allocation` or the name of a HIP function. `nth` counts from 1.
+    /// `what` is `call`, `allocation`, `object` or the name of a HIP function. `nth` counts from 1.
     pub fn new(what: &str, nth: u64) -> Result<Self> {
         ensure!(nth > 0, INVALID_VALUE, "calls are counted from 1");
         let calls = match what {
             "call" => Calls::Any,
             "allocation" => Calls::Allocations,
+            "object" => Calls::Objects,
             _ => Calls::Named(crate::api::fallible_function(what).ok_or_else(|| {
-                failure!(INVALID_VALUE, "`{what}` is not `call`, `allocation` or a HIP function that can be made to fail")
+                failure!(INVALID_VALUE, "`{what}` is not `call`, `allocation`, `object` or a HIP function that can be made to fail")
             })?),
         };
         Ok(Self { calls, nth })
@@ -165,6 +167,8 @@ impl Injection {
         match self.calls {
             Calls::Any => !releases(name),
             Calls::Allocations => allocates(name),
+            Calls::Objects => (["hipModuleLoad", "hipGraphInstantiate", "StreamCreate"].iter())
+                .any(|words| name.contains(words)),
             Calls::Named(wanted) => wanted == name,
         }
     }
@@ -190,23 +194,21 @@ fn releases(name: &str) -> bool {
 /// The failure that a test asked for, if this is the call.
 pub fn injected(name: &'static str, settings: &Settings) -> Option<Failure> {
     static SEEN: AtomicU64 = AtomicU64::new(0);
-    let in_process = settings.injection.is_some_and(|due| {
-        due.applies_to(name) && SEEN.fetch_add(1, Ordering::Relaxed) + 1 == due.nth
-    });
+    let in_process = settings
+        .injection
+        .filter(|due| due.applies_to(name) && SEEN.fetch_add(1, Ordering::Relaxed) + 1 == due.nth);
     let in_thread = THREAD.with(|thread| {
-        let Some(due) = thread.injection.get().filter(|due| due.applies_to(name)) else {
-            return false;
-        };
+        let due = thread.injection.get().filter(|due| due.applies_to(name))?;
         let now = due.nth == 1;
         thread.injection.set((!now).then_some(Injection {
             nth: due.nth - 1,
             ..due
         }));
         thread.injected.set(now.then_some(name));
-        now
+        now.then_some(due)
     });
-    (in_process || in_thread).then(|| Failure {
-        status: if allocates(name) {
+    in_thread.or(in_process).map(|due| Failure {
+        status: if allocates(name) || matches!(due.calls, Calls::Objects) {
             status::OUT_OF_MEMORY
         } else {
             status::UNKNOWN
