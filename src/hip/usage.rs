@@ -23,10 +23,18 @@ pub(crate) trait Resource: Send + Sync + 'static {
         false
     }
 
-    /// The address of the graph's temporary that it is, or is a part of.
-    fn temporary(&self) -> Option<usize> {
+    /// The graph's temporary that it is, or is a part of.
+    fn temporary(&self) -> Option<Temporary> {
         None
     }
+}
+
+/// Tells one live temporary from all others.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Temporary {
+    /// The address of the `Temporaries` of the capture that allocated it.
+    pub capture: usize,
+    pub start: usize,
 }
 
 /// An `Arc` of some resource, whose count is raised only if a graph asks.

@@ -117,4 +117,35 @@ device_tests! {
         assert_eq!(third.download(&out)?, [2; 4]);
         first.synchronize()
     }
+
+    fn a_graph_keeps_a_buffer_that_escaped_from_another_capture_of_its_pool() -> Result<()> {
+        let device = private_device();
+        let (stream, branch, pool) = (device.stream()?, device.stream()?, GraphPool::new(&device));
+        let (mut escaped, mut out) = (None, stream.zeros::<u8>(4)?);
+        assert!(pool.capture(&stream, |stream| stream.alloc::<u8>(4).map(|x| escaped = Some(x))).is_err());
+        let graph = pool.capture(&stream, |stream| {
+            branch.wait_for_stream(stream)?;
+            let mut escaped = escaped.take().unwrap();
+            branch.fill(&mut escaped, 1)?;
+            let address = escaped.as_raw();
+            drop(escaped);
+            let temporary = stream.filled(4, 2u8)?;
+            assert_ne!(temporary.as_raw(), address, "the branch may still be writing there");
+            stream.copy(&temporary, &mut out)
+        })?;
+        graph.launch(&stream)?;
+        assert_eq!(stream.download(&out)?, [2; 4]);
+        drop((graph, pool, out));
+        assert_eq!(device.pool().stats().in_use, 0);
+        Ok(())
+    }
+
+    fn a_reserve_that_no_device_holds_is_an_error() -> Result<()> {
+        let stream = private_device().stream()?;
+        let pool = GraphPool::new(stream.device());
+        assert_refused(pool.reserve(&stream, usize::MAX), "more than an address space holds");
+        assert_error(pool.reserve(&stream, isize::MAX as usize), ErrorKind::OutOfMemory, "bytes were needed");
+        assert_eq!(pool.reserved(), 0);
+        Ok(())
+    }
 }

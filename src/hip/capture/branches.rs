@@ -12,7 +12,7 @@ use super::refusal;
 use crate::error::ensure;
 use crate::hip::Stream;
 use crate::hip::pool::Temporaries;
-use crate::hip::usage::{Access, Mode, Resource};
+use crate::hip::usage::{Access, Mode, Resource, Temporary};
 use crate::sys::hip::{hipStream_t, ihipStream_t};
 use crate::util::Handle;
 use crate::{Error, Result};
@@ -21,9 +21,9 @@ use std::ptr;
 use std::sync::Arc;
 
 /// What is ordered as one: the address of a record of users and, as a graph's temporaries all share
-/// one record, that of the temporary.
+/// one record, which of them it is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Key(usize, Option<usize>);
+pub(super) struct Key(usize, Option<Temporary>);
 
 impl Key {
     fn new(resource: &dyn Resource) -> Self {

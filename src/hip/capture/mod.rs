@@ -88,7 +88,9 @@ pub(super) struct Recorded {
 impl Recording {
     fn hold(&mut self, access: Access<'_>) {
         // The graph holds its own temporaries through the arena, so each is free once it is dropped.
-        if std::ptr::eq(access.usage, self.branches.temporaries.usage()) {
+        // Another capture's, even from the same arena, would be freed with no regard to our branches.
+        let ours = Arc::as_ptr(&self.branches.temporaries).addr();
+        if (access.retain().temporary()).is_some_and(|it| it.capture == ours) {
             let arena = Access::new(&self.arena, Mode::Write);
             (self.held.entry(arena.identity())).or_insert_with(|| Hold::new(arena));
             return;

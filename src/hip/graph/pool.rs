@@ -2,6 +2,7 @@
 
 use super::{Capture, Graph};
 use crate::hip::capture;
+use crate::hip::memory::byte_size;
 use crate::hip::pool::Arena;
 use crate::util::{end_example, example};
 use crate::{Device, Result, Stream};
@@ -69,6 +70,7 @@ impl GraphPool {
     /// graph, the order in which the graphs are captured does not matter.
     pub fn reserve(&self, stream: &Stream, bytes: usize) -> Result<()> {
         self.0.check_device(stream)?;
+        let bytes = byte_size::<u8>(bytes)?;
         self.0.temporaries().allocate(stream, bytes).map(drop)
     }
 

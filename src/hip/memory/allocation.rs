@@ -3,7 +3,7 @@
 use crate::Device;
 use crate::hip::order::Pending;
 use crate::hip::pool::{Block, Pooled, Temporaries};
-use crate::hip::usage::{Mode, Resource, Usage};
+use crate::hip::usage::{Mode, Resource, Temporary, Usage};
 use crate::util::Handle;
 use std::ffi::c_void;
 use std::mem::{self, ManuallyDrop};
@@ -160,9 +160,12 @@ impl Resource for Allocation {
         }
     }
 
-    fn temporary(&self) -> Option<usize> {
+    fn temporary(&self) -> Option<Temporary> {
         match &self.origin {
-            Origin::Temporary(_, block) => Some(block.start.0.addr()),
+            Origin::Temporary(of, block) => Some(Temporary {
+                capture: Arc::as_ptr(of).addr(),
+                start: block.start.0.addr(),
+            }),
             Origin::Part(whole, _) | Origin::Page(_, whole) => whole.temporary(),
             Origin::Pool(..) | Origin::Global(_) | Origin::Other(..) => None,
         }
