@@ -70,4 +70,27 @@ device_tests! {
         }
         Ok(())
     }
+
+    fn an_arena_is_ordered_after_the_pages_of_a_part_that_is_gone() -> Result<()> {
+        for (seed, is_page) in (0..16).zip([false, true].into_iter().cycle()) {
+            let device = private_device();
+            sim::set_seed(seed)?;
+            let [first, second, third] = [(); 3].map(|()| device.stream().unwrap());
+            let mut arena = first.zeros::<u32>(8)?;
+            if is_page {
+                arena = arena.into_pages(8)?.remove(0);
+            }
+            third.download(&arena)?;
+            // SAFETY: the part is the only way to its elements while it lives.
+            let mut pages = unsafe { arena.part(..4, ())? }.into_pages(2)?;
+            second.fill(&mut pages[1], 1)?;
+            drop(pages);
+            let copies = [first.duplicate(&arena)?, third.duplicate(&arena)?];
+            for copy in &copies {
+                assert_eq!(first.download(copy)?, [0, 0, 1, 1, 0, 0, 0, 0]);
+            }
+            device.synchronize()?;
+        }
+        Ok(())
+    }
 }

@@ -192,6 +192,7 @@ impl Usage {
         }
         let is_other = |other: &&Arc<Queue>| !Arc::ptr_eq(other, queue);
         let is_reader = !users.readers.iter().all(|reader| is_other(&reader));
+        queue.wait_for_pending(&users.reads)?;
         if !is_reader {
             queue.wait_for_pending(&users.inherited)?;
             if let Some(writer) = users.writer.as_ref().filter(is_other) {
@@ -203,6 +204,7 @@ impl Usage {
                 queue.wait_for(reader)?;
             }
             users.inherited = Pending::default();
+            users.reads = Pending::default();
             users.writer = Some(queue.clone());
             users.readers.clear();
         }
@@ -214,6 +216,9 @@ impl Usage {
         let newest = self.gpu.stream_bits.newest();
         users.readers.retain(|reader| !reader.is_retired());
         let own = (users.readers.iter()).filter(|reader| ptr::eq(self.gpu, reader.gpu));
+        // The other readers may not have waited for the pages that are gone.
+        let are_all_in_order = users.reads.is_done();
+        let own = own.filter(|reader| are_all_in_order || !is_other(reader));
         let mask = own.fold(0, |mask, reader| mask | reader.bit);
         self.cleared[Mode::Read as usize].store(mask, SeqCst);
         if mode == Mode::Write {
@@ -228,7 +233,7 @@ impl Usage {
         let users = self.users.lock();
         let readers = users.readers.iter().filter(|_| mode == Mode::Write);
         let mut pending = users.inherited.clone();
-        if mode == Mode::Write {
+        if mode == Mode::Write || !self.is_page {
             pending.merge(users.reads.clone());
         }
         for queue in readers.chain(&users.writer) {
@@ -237,9 +242,15 @@ impl Usage {
         pending
     }
 
-    /// Notes the work on a page of this memory that is gone.
+    /// Notes the work on a page of this memory that is gone. It counts as a write, since an arena
+    /// may hand the page's bytes out again.
     pub fn add_departed(&self, work: Pending) {
-        self.users.lock().reads.merge(work);
+        let users = &mut *self.users.lock();
+        if self.is_page {
+            return users.inherited.merge(work);
+        }
+        users.reads.merge(work);
+        self.cleared.iter().for_each(|mask| mask.store(0, SeqCst));
     }
 
     /// Blocks until the work enqueued so far that conflicts with `mode` is done.
