@@ -315,6 +315,7 @@ impl<H, S> fmt::Debug for Session<H, S> {
 /// Runs `calls` that wait for the whole device or use HIP's null stream, as the making of many
 /// plans does, with the stream's device current. In HIP they would spoil every capture in the
 /// process, so this waits until no thread captures. Call it before you lock a [`Session`].
+/// Other threads' captures wait for `calls` with no limit, so they must not wait for another thread.
 ///
 /// # Errors
 /// [`ErrorKind::Capture`], naming `what`, if this thread is capturing, and [`ErrorKind::Busy`] if

@@ -6,6 +6,8 @@
 #[macro_use]
 #[path = "../support/mod.rs"]
 mod support;
+#[path = "../support/interrupt.rs"]
+mod interrupt;
 #[path = "../support/property.rs"]
 mod property;
 
@@ -28,6 +30,7 @@ mod simulated_parts;
 mod simulated_pool;
 mod simulated_pool_properties;
 mod simulated_uploads;
+mod simulated_waits;
 mod streams;
 mod uploads;
 

@@ -25,10 +25,12 @@ impl Stream {
     /// Copies host data into device memory of the same length. `source` is free again on return,
     /// and later uses of `destination` are ordered after the copy, on any stream.
     ///
-    /// Up to 64 KiB are put aside in pinned memory and enqueued like any other work, with no wait.
-    /// So [`synchronize`](Self::synchronize) before code that rocmkit does not order reads them
-    /// through a raw pointer. A larger upload, and one on a
-    /// [borrowed](Self::from_raw_borrowed) stream, waits for the stream and the copy.
+    /// Up to 64 KiB are put aside in pinned memory and enqueued like any other work, with no wait
+    /// unless the stream is behind by most of its 1 MiB of that memory. So
+    /// [`synchronize`](Self::synchronize) before code that rocmkit does not order reads them through
+    /// a raw pointer. A larger upload waits for the stream and the copy. So does one on a
+    /// [borrowed](Self::from_raw_borrowed) stream, or while 64 other streams of the device have such
+    /// memory.
     #[doc(alias = "hipMemcpyWithStream")]
     pub fn upload_into<'a, T: Pod>(
         &self,
@@ -43,7 +45,8 @@ impl Stream {
     /// are now, and every launch writes them to the buffer again. To give each launch new values,
     /// [`upload_into`](Self::upload_into) a buffer that the graph reads, before the launch.
     ///
-    /// Outside a capture, it waits for the stream only if more than 768 KiB of uploads are pending.
+    /// The values pass through pinned memory as a small upload's do, whatever their size and on a
+    /// borrowed stream too.
     ///
     #[doc = example!()]
     /// let (graph, shape) = stream.capture_with(|stream| stream.upload_constant(&[2u32, 3]))?;
@@ -121,6 +124,13 @@ impl Stream {
         kind: hipMemcpyKind,
     ) -> Result<()> {
         self.refuse_capture("a copy to or from the host")?;
+        // Graphs stay out for as long as the copy blocks. If the stream is waiting for a thread that
+        // is about to launch one, that would be for ever, so the long wait comes first.
+        let is_contested = access.usage.is_contested(access.mode);
+        if bytes > 0 && is_contested && self.queue().gpu.may_wait_for_host() {
+            self.submit_all([access], |_| Ok(()))?;
+            self.synchronize()?;
+        }
         self.submit_all([access], |stream| match bytes {
             0 => Ok(()),
             // SAFETY: the caller's promise. This one call copies and waits, so the host range is
