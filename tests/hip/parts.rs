@@ -73,6 +73,8 @@ device_tests! {
 
     fn a_part_of_an_arena_is_dropped_with_no_wait_and_only_after_its_graphs() -> Result<()> {
         let (first, second, (open, gate)) = (stream(), stream(), channel());
+        // Loading a module may wait for every stream, so it comes before one is held up.
+        let add = Add::new(second.device());
         let (arena, owner) = (first.zeros::<u32>(8)?, Arc::new(()));
         // SAFETY: each part is the only way to its elements while it lives.
         let part = || unsafe { arena.part(2..4, owner.clone()) };
@@ -85,7 +87,7 @@ device_tests! {
         first.fill(&mut part()?, 2)?;
         assert_eq!(Arc::strong_count(&owner), 1);
         let mut again = part()?;
-        Add::new(second.device()).run(&second, &mut again, 1).inspect(|()| open.send(()).unwrap())?;
+        add.run(&second, &mut again, 1).inspect(|()| open.send(()).unwrap())?;
         assert_eq!(second.download(&again)?, [3, 3]);
         Ok(())
     }

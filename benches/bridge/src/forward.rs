@@ -31,6 +31,7 @@ forward! {
     hipMemcpyHtoDAsync => cuMemcpyHtoDAsync_v2(to: Handle, from: Handle, bytes: usize, stream: Handle);
     hipMemcpyDtoHAsync => cuMemcpyDtoHAsync_v2(to: Handle, from: Handle, bytes: usize, stream: Handle);
     hipMemcpyDtoDAsync => cuMemcpyDtoDAsync_v2(to: Handle, from: Handle, bytes: usize, stream: Handle);
+    hipMemsetAsync => cuMemsetD8Async(to: Handle, value: c_int, count: usize, stream: Handle);
     hipMemsetD8Async => cuMemsetD8Async(to: Handle, value: u8, count: usize, stream: Handle);
     hipMemsetD16Async => cuMemsetD16Async(to: Handle, value: u16, count: usize, stream: Handle);
     hipMemsetD32Async => cuMemsetD32Async(to: Handle, value: u32, count: usize, stream: Handle);
@@ -69,6 +70,15 @@ forward! {
     hipStreamEndCapture => cuStreamEndCapture(stream: Handle, out: Handle);
     hipStreamIsCapturing => cuStreamIsCapturing(stream: Handle, out: Handle);
     hipThreadExchangeStreamCaptureMode => cuThreadExchangeStreamCaptureMode(mode: Handle);
+    hipStreamGetCaptureInfo_v2 => cuStreamGetCaptureInfo_v2(
+        stream: Handle, status: Handle, id: Handle, graph: Handle, nodes: Handle, count: Handle
+    );
+    hipStreamUpdateCaptureDependencies => cuStreamUpdateCaptureDependencies(
+        stream: Handle, nodes: Handle, count: usize, flags: u32
+    );
+    hipGraphAddEventRecordNode => cuGraphAddEventRecordNode(
+        out: Handle, graph: Handle, nodes: Handle, count: usize, event: Handle
+    );
     hipGraphDestroy => cuGraphDestroy(graph: Handle);
     hipGraphGetNodes => cuGraphGetNodes(graph: Handle, nodes: Handle, count: Handle);
     hipGraphNodeGetType => cuGraphNodeGetType(node: Handle, out: Handle);

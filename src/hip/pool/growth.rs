@@ -212,7 +212,7 @@ impl Pool {
 
 impl State {
     fn cut(&mut self, request: Request, place: Place) -> Option<Taken> {
-        let used = self.heap.used;
+        let used = self.heap.used - self.gaps;
         let taken = self
             .heap
             .take(request.owner, request.side, place, request.with_gap)?;

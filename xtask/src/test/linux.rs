@@ -73,7 +73,7 @@ pub fn in_release(cargo: &Cargo, rest: &str) -> Result<()> {
         .run()
 }
 
-/// The demo and the quick start, from the build that the tests use.
+/// The demo, the tensor library and the quick start, from the build that the tests use.
 pub fn examples(on: &Platforms) -> Result<()> {
     let cargo = build(on)?;
     on.installs()?;
@@ -87,6 +87,7 @@ pub fn examples(on: &Platforms) -> Result<()> {
             && String::from_utf8_lossy(&refusal.stderr).contains("Cargo.toml: "),
         "the demo did not refuse a file that is no WAV: {refusal:?}"
     );
+    cargo.start(&examples.join("tensor")).run()?;
     Cargo::default()
         .without_rocm()
         .start(&examples.join("quickstart"))
