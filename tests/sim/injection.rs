@@ -53,18 +53,20 @@ device_tests! {
                 (Ok(_), Some(name)) => drop(survived.insert(name)),
             }
         }
-        for name in ["hipHostMalloc", "hipModuleLaunchKernel", "hipStreamEndCapture", "hipStreamWaitEvent", "hipGraphLaunch"] {
+        for name in ["hipModuleLaunchKernel", "hipStreamEndCapture", "hipStreamWaitEvent", "hipGraphLaunch"] {
             assert!(failed_calls.contains(name), "{failed_calls:?}");
         }
         // The pool trims and allocates again, a wait in a drop and the return to the thread's
         // capture mode are repeated, and a drop frees even if it cannot learn the current device.
         let retried = [
             "hipMalloc",
+            "hipHostMalloc",
             "hipStreamSynchronize",
             "hipEventSynchronize",
             "hipGetDevice",
             "hipThreadExchangeStreamCaptureMode",
         ];
+        assert!(survived.contains("hipMalloc") && survived.contains("hipHostMalloc"), "{survived:?}");
         assert!(survived.iter().all(|name| retried.contains(&&**name)), "{survived:?}");
         Ok(())
     }

@@ -12,8 +12,9 @@ const COLD: &str = "SPECTRUM_COLD";
 
 /// The job may get over a failure of these. The pool trims and allocates again, a wait in a drop is
 /// repeated, and the others ask for or put back a state that the results do not depend on.
-const HARMLESS: [&str; 6] = [
+const HARMLESS: [&str; 7] = [
     "hipMalloc",
+    "hipHostMalloc",
     "hipStreamSynchronize",
     "hipStreamQuery",
     "hipGetDevice",
