@@ -24,6 +24,7 @@ device_tests! {
     fn splitting_many_times_makes_no_deep_chain() -> Result<()> {
         let stream = stream();
         let rest = (0..99_999).try_fold(stream.filled(100_000, 7u8)?, |rest, _| rest.into_split(1).map(|parts| parts.1))?;
+        let rest = (0..99_999).try_fold(rest, |rest, _| rest.into_pages(1).map(|mut pages| pages.remove(0)))?;
         assert_eq!(stream.download(&rest)?, [7]);
         Ok(())
     }

@@ -103,7 +103,12 @@ impl Allocation {
     /// A part with a record of its own, which begins with the `earlier` work on the whole.
     pub fn page(whole: &Arc<Self>, base: *mut c_void, earlier: Pending) -> Arc<Self> {
         let usage = Usage::of_page(whole.usage().gpu, earlier);
-        let mut page = Self::new(&whole.device, base, Origin::Page(usage, whole.clone()));
+        // A page's pages have inherited its work, so they need no chain of pages to the whole.
+        let parent = match &whole.origin {
+            Origin::Page(_, parent) => parent,
+            _ => whole,
+        };
+        let mut page = Self::new(&whole.device, base, Origin::Page(usage, parent.clone()));
         page.forced_mode = whole.forced_mode;
         Arc::new(page)
     }

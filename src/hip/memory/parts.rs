@@ -75,7 +75,8 @@ impl<T: Pod> Buffer<T> {
     /// can be handed out again while work on its last part is still running.
     ///
     /// `owner` is dropped, with no wait, once the part and every graph that captured it are gone.
-    /// That is the moment at which its range is free.
+    /// That is the moment at which its range is free. A capture's own temporaries are the exception:
+    /// its graph holds no part of them, and orders their reuse itself.
     ///
     /// # Safety
     /// Until `owner` is dropped, these elements are used through nothing but the part: not through
