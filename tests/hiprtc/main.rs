@@ -5,6 +5,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod launches;
+
 use rocmkit::hiprtc::{Cache, CacheOutcome, Program};
 use rocmkit::object::CodeObject;
 use rocmkit::{ErrorKind, Launch, Out, Result, Target};

@@ -40,7 +40,7 @@ impl Function {
         unsafe { call!(hipModuleGetFunction(&mut raw, unit.raw.0, symbol.as_ptr()))? };
         let device = &unit.usage().gpu.properties;
         let limits = match &metadata {
-            Some(kernel) => Limits::new(device, kernel.max_workgroup_size(), kernel.lds_size()),
+            Some(kernel) => Limits::of(device, kernel),
             None => {
                 let get = |attribute| {
                     let mut value = 0;
@@ -255,6 +255,9 @@ impl Function {
     }
 
     pub fn best_block_size(&self, shared_bytes: u32) -> Result<u32> {
+        if let Some(block) = self.limits.required_block {
+            return Ok(block.into_iter().fold(1, u32::saturating_mul));
+        }
         let _current = self.unit.usage().gpu.enter()?;
         let (mut grid, mut block) = (0, 0);
         // SAFETY: the function is alive, and both are valid places for the results.
@@ -290,7 +293,8 @@ macro_rules! kernel_methods {
             self.function.max_active_blocks(threads, shared_bytes)
         }
 
-        /// The block size that keeps the most threads running at once.
+        /// The block size that keeps the most threads running at once, or the one that the kernel
+        /// requires.
         #[doc(alias = "hipModuleOccupancyMaxPotentialBlockSize")]
         pub fn best_block_size(&self, shared_bytes: u32) -> crate::Result<u32> {
             self.function.best_block_size(shared_bytes)

@@ -80,9 +80,29 @@ pub(super) struct Limits {
     shared: u32,
     grid: [u32; 3],
     block: [u32; 3],
+    /// The only block that the kernel is compiled for.
+    pub required_block: Option<[u32; 3]>,
+    /// The kernel's own bound on the grid. `grid` is within it.
+    declared_grid: [u32; 3],
+    /// The blocks of a cluster, of which the grid has a whole number.
+    cluster: Option<[u32; 3]>,
 }
 
 impl Limits {
+    /// With all that the kernel's metadata states. The compiler has assumed it, and HIP does not
+    /// check it all, so a launch that breaks it would run and give wrong results.
+    pub fn of(device: &Properties, kernel: &rocmkit_object::Kernel) -> Self {
+        let limits = Self::new(device, kernel.max_workgroup_size(), kernel.lds_size());
+        let declared_grid = kernel.max_workgroups();
+        Self {
+            grid: std::array::from_fn(|axis| limits.grid[axis].min(declared_grid[axis])),
+            required_block: kernel.required_workgroup_size(),
+            declared_grid,
+            cluster: kernel.cluster_size(),
+            ..limits
+        }
+    }
+
     pub fn new(device: &Properties, threads: u32, static_shared: u32) -> Self {
         Self {
             threads: threads.min(device.max_threads_per_block()),
@@ -90,7 +110,22 @@ impl Limits {
             shared: device.max_shared_bytes().try_into().unwrap_or(u32::MAX),
             grid: device.max_grid().into(),
             block: device.max_block().into(),
+            required_block: None,
+            declared_grid: [u32::MAX; 3],
+            cluster: None,
         }
+    }
+
+    #[inline(always)]
+    fn allows_block(&self, block: [u64; 3]) -> bool {
+        (self.required_block).is_none_or(|required| required.map(u64::from) == block)
+    }
+
+    #[inline(always)]
+    fn has_whole_clusters(&self, grid: [u64; 3]) -> bool {
+        (self.cluster).is_none_or(|cluster| {
+            (0..3).all(|axis| grid[axis].is_multiple_of(cluster[axis].into()))
+        })
     }
 }
 
@@ -126,7 +161,8 @@ impl Launch {
     }
 
     /// At least `count` threads in one dimension, in blocks of 256, or fewer if the kernel allows
-    /// no more. The last block may run past `count`, so the kernel must compare its index.
+    /// no more, or as many as it requires. The last block may run past `count`, so the kernel must
+    /// compare its index.
     #[inline]
     pub fn elements(count: usize) -> Self {
         Self::of(Shape::Elements(count))
@@ -163,11 +199,12 @@ impl Launch {
     #[inline]
     fn grid_and_block(&self, kernel: &Limits) -> ([u64; 3], [u64; 3]) {
         match self.shape {
-            Shape::Elements(count) if kernel.threads >= 256 => {
+            Shape::Elements(count) if kernel.threads >= 256 && kernel.required_block.is_none() => {
                 ([count.div_ceil(256) as u64, 1, 1], [256, 1, 1])
             }
             Shape::Elements(count) => {
-                let threads = kernel.threads.max(1);
+                let required = kernel.required_block.map(|[x, ..]| x);
+                let threads = required.unwrap_or(kernel.threads).max(1);
                 (
                     [count.div_ceil(threads as usize) as u64, 1, 1],
                     [threads.into(), 1, 1],
@@ -193,6 +230,7 @@ impl Launch {
             all = all.saturating_mul(threads);
         }
         is_plain &= all <= kernel.threads.into();
+        is_plain &= kernel.allows_block(block) & kernel.has_whole_clusters(grid);
         is_plain.then_some(Checked {
             grid: [grid[0] as u32, grid[1] as u32, grid[2] as u32],
             block: [block[0] as u32, block[1] as u32, block[2] as u32],
@@ -203,6 +241,16 @@ impl Launch {
 
     pub(super) fn check(&self, kernel: &Limits) -> Result<Checked> {
         let (grid, block) = self.grid_and_block(kernel);
+        ensure!(
+            kernel.allows_block(block),
+            "a block has {block:?} threads, and the kernel requires {:?} (`reqd_work_group_size`)",
+            kernel.required_block.unwrap_or_default()
+        );
+        ensure!(
+            kernel.has_whole_clusters(grid),
+            "the grid has {grid:?} blocks, which the kernel's clusters of {:?} do not divide",
+            kernel.cluster.unwrap_or_default()
+        );
         let (max_grid, max_block) = (kernel.grid, kernel.block);
         for (index, axis) in ['x', 'y', 'z'].into_iter().enumerate() {
             let (blocks, threads) = (grid[index], block[index]);
@@ -215,6 +263,12 @@ impl Launch {
             ensure!(
                 total <= u128::from(u32::MAX),
                 "the grid has {total} threads in {axis}, and HIP allows fewer than 2^32"
+            );
+            ensure!(
+                blocks <= u64::from(kernel.declared_grid[index]),
+                "the grid has {blocks} blocks in {axis}, and the kernel allows {} \
+                 (`amdgpu_max_num_work_groups`)",
+                kernel.declared_grid[index]
             );
             ensure!(
                 blocks <= u64::from(max_grid[index]),
@@ -250,15 +304,33 @@ impl Launch {
 mod tests {
     use super::*;
 
+    const LIMITS: Limits = Limits {
+        threads: 512,
+        static_shared: 100,
+        shared: 1000,
+        grid: [u32::MAX / 2, 65_536, 65_535],
+        block: [1024, 512, 64],
+        required_block: None,
+        declared_grid: [u32::MAX; 3],
+        cluster: None,
+    };
+
+    #[test]
+    fn a_grid_has_whole_clusters() {
+        let limits = Limits {
+            cluster: Some([2, 3, 1]),
+            ..LIMITS
+        };
+        for (grid, is_whole) in [((4, 3), true), ((3, 3), false), ((2, 2), false)] {
+            let launch = Launch::new(grid, 1);
+            assert_eq!(launch.check(&limits).is_ok(), is_whole, "{grid:?}");
+            assert_eq!(launch.if_plain(&limits).is_some(), is_whole, "{grid:?}");
+        }
+    }
+
     #[test]
     fn a_plain_launch_is_one_that_passes_the_check_and_has_threads() {
-        let limits = Limits {
-            threads: 512,
-            static_shared: 100,
-            shared: 1000,
-            grid: [u32::MAX / 2, 65_536, 65_535],
-            block: [1024, 512, 64],
-        };
+        let limits = LIMITS;
         let edges = [1 << 6, 1 << 9, 1 << 16, 1 << 23, 1 << 31, u32::MAX - 1];
         let sizes = edges.into_iter().flat_map(|n| n - 1..=n + 1).chain(0..3);
         let dims: Vec<_> = sizes

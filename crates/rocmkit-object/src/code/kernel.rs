@@ -12,6 +12,9 @@ pub struct Kernel {
     pub(super) scratch_size: u32,
     pub(super) wave_size: u32,
     pub(super) max_workgroup_size: u32,
+    pub(super) required_workgroup_size: Option<[u32; 3]>,
+    pub(super) max_workgroups: [u32; 3],
+    pub(super) cluster_size: Option<[u32; 3]>,
     pub(super) sgpr_count: u32,
     pub(super) vgpr_count: u32,
     pub(super) agpr_count: u32,
@@ -70,6 +73,22 @@ impl Kernel {
     /// The most threads that a workgroup may have.
     pub fn max_workgroup_size(&self) -> u32 {
         self.max_workgroup_size
+    }
+
+    /// The only shape of workgroup that it is compiled for, if it has `reqd_work_group_size`.
+    pub fn required_workgroup_size(&self) -> Option<[u32; 3]> {
+        self.required_workgroup_size
+    }
+
+    /// The most workgroups that it is compiled for in each dimension, from
+    /// `amdgpu_max_num_work_groups`. With no bound, that is `u32::MAX`.
+    pub fn max_workgroups(&self) -> [u32; 3] {
+        self.max_workgroups
+    }
+
+    /// The workgroups of a cluster in each dimension, if it has `cluster_dims`.
+    pub fn cluster_size(&self) -> Option<[u32; 3]> {
+        self.cluster_size
     }
 
     /// The scalar registers that a wave needs.

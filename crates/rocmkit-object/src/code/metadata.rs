@@ -45,6 +45,7 @@ fn kernel(reader: &mut Reader<'_>) -> Result<Kernel> {
         mut vgpr_spills,
     ] = [None; 5];
     let mut is_init_or_fini = false;
+    let (mut required_workgroup_size, mut cluster_size, mut max_workgroups) = (None, None, [0; 3]);
     reader.map(|key, value| {
         match key {
             ".kind" => is_init_or_fini |= matches!(value.str()?, "init" | "fini"),
@@ -58,6 +59,11 @@ fn kernel(reader: &mut Reader<'_>) -> Result<Kernel> {
             ".private_segment_fixed_size" => scratch = Some(value.u32()?),
             ".wavefront_size" => wave = Some(value.u32()?),
             ".max_flat_workgroup_size" => workgroup = Some(value.u32()?),
+            ".reqd_workgroup_size" => required_workgroup_size = shape(value)?,
+            ".cluster_dims" => cluster_size = shape(value)?,
+            ".max_num_workgroups_x" => max_workgroups[0] = value.u32()?,
+            ".max_num_workgroups_y" => max_workgroups[1] = value.u32()?,
+            ".max_num_workgroups_z" => max_workgroups[2] = value.u32()?,
             ".sgpr_count" => sgprs = Some(value.u32()?),
             ".vgpr_count" => vgprs = Some(value.u32()?),
             ".agpr_count" => agprs = Some(value.u32()?),
@@ -77,6 +83,9 @@ fn kernel(reader: &mut Reader<'_>) -> Result<Kernel> {
         scratch_size: needed(scratch, ".private_segment_fixed_size")?,
         wave_size: needed(wave, ".wavefront_size")?,
         max_workgroup_size: needed(workgroup, ".max_flat_workgroup_size")?,
+        required_workgroup_size,
+        max_workgroups: max_workgroups.map(|most| if most == 0 { u32::MAX } else { most }),
+        cluster_size,
         sgpr_count: needed(sgprs, ".sgpr_count")?,
         vgpr_count: needed(vgprs, ".vgpr_count")?,
         agpr_count: agprs.unwrap_or(0),
@@ -96,6 +105,12 @@ fn kernel(reader: &mut Reader<'_>) -> Result<Kernel> {
         );
     }
     Ok(kernel)
+}
+
+/// A size in three dimensions. Zeros stand for no constraint.
+fn shape(reader: &mut Reader<'_>) -> Result<Option<[u32; 3]>> {
+    let sizes = <[u32; 3]>::try_from(reader.array(Reader::u32)?);
+    Ok(sizes.ok().filter(|sizes| !sizes.contains(&0)))
 }
 
 fn arg(reader: &mut Reader<'_>) -> Result<Arg> {

@@ -1,0 +1,62 @@
+//! What a kernel's source declares, and what that means for a launch.
+
+use crate::support::{assert_refused, stream};
+use rocmkit::hiprtc::Program;
+use rocmkit::{Launch, Out, Result};
+use std::path::PathBuf;
+use std::process::Command;
+
+#[test]
+#[ignore = "needs clang and a device: run `cargo xtask test`"]
+fn a_launch_keeps_to_what_the_kernel_declares() -> Result<()> {
+    // It is OpenCL, since not every clang takes `reqd_work_group_size` in HIP.
+    let source =
+        "#define KERNEL(name, rule) kernel __attribute__((rule)) void name(global int* x) \
+            { x[__builtin_amdgcn_workgroup_id_x() * 512 + __builtin_amdgcn_workitem_id_x()] += 1; }
+        KERNEL(wide, reqd_work_group_size(512, 1, 1))
+        KERNEL(square, reqd_work_group_size(8, 8, 1))
+        __attribute__((amdgpu_flat_work_group_size(1, 512)))
+        KERNEL(few, amdgpu_max_num_work_groups(2, 1, 1))";
+    let (stream, folder) = (stream(), tempfile::tempdir().unwrap());
+    std::fs::write(folder.path().join("k.cl"), source).unwrap();
+    let llvm = PathBuf::from(std::env::var_os("ROCMKIT_TEST_LLVM").unwrap());
+    let clang = Command::new(llvm.join("clang"))
+        .args(["--target=amdgcn-amd-amdhsa", "-nogpulib", "k.cl", "-ok.co"])
+        .arg(format!("-mcpu={}", stream.device().target()))
+        .current_dir(&folder)
+        .status();
+    assert!(clang.unwrap().success());
+    let module = stream.device().load_file(folder.path().join("k.co"))?;
+    let mut x = stream.zeros::<u32>(1024)?;
+    let mut run = |name, launch| {
+        let kernel = module.kernel::<(Out<u32>,)>(name)?;
+        // SAFETY: what is not refused has 2 blocks of 512 threads, each with its own element.
+        unsafe { kernel.launch(&stream, launch, (&mut x,)) }
+    };
+    for (name, launch, words) in [
+        (
+            "wide",
+            Launch::new(1, 32),
+            "[32, 1, 1] threads, and the kernel requires [512, 1, 1]",
+        ),
+        ("square", Launch::new(1, 64), "requires [8, 8, 1]"),
+        ("square", Launch::elements(64), "requires [8, 8, 1]"),
+        (
+            "few",
+            Launch::new(3, 1),
+            "3 blocks in x, and the kernel allows 2",
+        ),
+        (
+            "few",
+            Launch::new((1, 2), 1),
+            "2 blocks in y, and the kernel allows 1",
+        ),
+    ] {
+        assert_refused(run(name, launch), words);
+    }
+    run("wide", Launch::elements(1024))?;
+    run("few", Launch::new(2, 512))?;
+    assert_eq!(stream.download(&x)?, [2; 1024]);
+    assert_eq!(module.dyn_kernel("wide")?.best_block_size(0)?, 512);
+    Ok(())
+}
