@@ -143,10 +143,6 @@ device_tests! {
         wrong(module.kernel::<(Out<u32>, u32)>("add").map(drop), "`add` takes 3 arguments, not 2");
         wrong(module.kernel::<(u64, u32, u32)>("add").map(drop), "a pointer of 8 bytes as argument 0, not a value");
         wrong(module.kernel::<(Out<u32>, u32, usize)>("add").map(drop), "4 bytes as argument 2, not a value of 8");
-        wrong(
-            module.kernel::<(u8, [u8; 8], u16, Out<f64>, Pair, f16, f64)>("mixed").map(drop),
-            "argument 1 at offset 8, not 1",
-        );
         assert_error(module.dyn_kernel("ad"), NotFound, "no kernel `ad`; it has [\"add\"");
         assert_refused(module.dyn_kernel("add\0"), "NUL");
     }

@@ -1,6 +1,7 @@
 //! What a kernel's source declares, and what that means for a launch.
 
 use crate::support::{assert_refused, stream};
+use rocmkit::hip::DynArgs;
 use rocmkit::hiprtc::Program;
 use rocmkit::{Launch, Out, Result};
 use std::path::PathBuf;
@@ -58,5 +59,29 @@ fn a_launch_keeps_to_what_the_kernel_declares() -> Result<()> {
     run("few", Launch::new(2, 512))?;
     assert_eq!(stream.download(&x)?, [2; 1024]);
     assert_eq!(module.dyn_kernel("wide")?.best_block_size(0)?, 512);
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs hipRTC and a device: run `cargo xtask test`"]
+fn an_argument_need_not_be_aligned_as_the_kernels_is() -> Result<()> {
+    let source = r#"#include <hip/hip_complex.h>
+        extern "C" __global__ void last(double* out, hipDoubleComplex z, char c, float4 v) {
+            out[0] = z.y, out[1] = c, out[2] = v.w;
+        }"#;
+    let (stream, one) = (stream(), Launch::new(1, 1));
+    let module = stream.device().compile(Program::new(source).cache(None))?;
+    let typed = module.kernel::<(Out<f64>, [f64; 2], u8, [f32; 4])>("last")?;
+    let (z, v) = ([1.0f64, 2.0], [4.0f32, 5.0, 6.0, 7.0]);
+    let mut out = stream.zeros::<f64>(6)?;
+    let (first, second) = out.split_at_mut(3)?;
+    let mut args = DynArgs::new();
+    args.output(second).value(z).value(3u8).value(v);
+    // SAFETY: the kernel writes 3 elements.
+    unsafe {
+        typed.launch(&stream, one, (first, z, 3, v))?;
+        module.dyn_kernel("last")?.launch(&stream, one, &args)?;
+    }
+    assert_eq!(stream.download(&out)?, [2.0, 3.0, 7.0].repeat(2));
     Ok(())
 }

@@ -66,7 +66,8 @@ impl Function {
         self.raw.0
     }
 
-    /// Compares the parameters that the caller will pass, laid out as C would, with the kernel's.
+    /// Compares the parameters that the caller will pass with the kernel's. Their alignments do
+    /// not matter, since HIP copies each argument to its place by itself.
     pub fn check(&self, given: impl ExactSizeIterator<Item = Layout>) -> Result<()> {
         let Some(metadata) = &self.metadata else {
             return Ok(());
@@ -83,7 +84,6 @@ impl Function {
                 given.len()
             ));
         }
-        let mut end = 0usize;
         for (index, (arg, given)) in declared().zip(given).enumerate() {
             let kind = |is_pointer| if is_pointer { "a pointer" } else { "a value" };
             let is_pointer = match arg.kind() {
@@ -96,7 +96,6 @@ impl Function {
                     ));
                 }
             };
-            let offset = end.next_multiple_of(given.align);
             if (is_pointer, arg.size() as usize) != (given.is_pointer, given.size) {
                 return mismatch(format_args!(
                     "takes {} of {} bytes as argument {index}, not {} of {}",
@@ -106,13 +105,6 @@ impl Function {
                     given.size
                 ));
             }
-            if arg.offset() as usize != offset {
-                return mismatch(format_args!(
-                    "has argument {index} at offset {}, not {offset}: its alignment differs",
-                    arg.offset()
-                ));
-            }
-            end = offset + given.size;
         }
         Ok(())
     }

@@ -147,7 +147,7 @@ impl Module {
     }
 
     /// Looks up a kernel and checks `S` against its metadata: the number of parameters, and each
-    /// one's size, offset and whether it is a pointer. Metadata has no types, so an `f32` passes for
+    /// one's size and whether it is a pointer. Metadata has no types, so an `f32` passes for
     /// a `u32`, and SPIR-V has no metadata, so nothing is checked there.
     ///
     /// `name` is the symbol: declare the kernel `extern "C"`, or give hipRTC a name expression.

@@ -17,7 +17,6 @@ pub(super) mod sealed {
     #[derive(Clone, Copy, Debug)]
     pub struct Layout {
         pub size: usize,
-        pub align: usize,
         pub is_pointer: bool,
     }
 
@@ -30,7 +29,6 @@ pub(super) mod sealed {
         pub const fn value<T>() -> Self {
             Self {
                 size: size_of::<T>(),
-                align: align_of::<T>(),
                 is_pointer: false,
             }
         }
