@@ -108,6 +108,9 @@ fn on_rocm_6_4_a_newer_function_fails_alone() {
     // SAFETY: the symbol is missing, so nothing is called.
     let error = unsafe { hipStreamGetId(std::ptr::null_mut(), &mut 0) }.unwrap_err();
     assert_eq!(error.kind(), rocmkit::ErrorKind::MissingSymbol);
+    for fact in ["`hipStreamGetId`", "libamdhip64.so.6", "HIP 6.4"] {
+        assert!(error.to_string().contains(fact), "{error}");
+    }
     let version = rocmkit::hip::runtime_version().unwrap();
     assert_eq!((version.major(), version.minor()), (6, 4));
 }

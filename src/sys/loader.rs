@@ -122,13 +122,27 @@ pub(crate) fn resolve(library: Library, name: &str) -> Result<NonNull<c_void>> {
     if needs_runtime && *RUNTIME.get_or_init(|| runtime) != runtime {
         return resolve(library, name);
     }
-    NonNull::new(address).ok_or_else(|| {
-        Error::new(
-            ErrorKind::MissingSymbol,
-            format_args!("{library} has no function `{name}`"),
-        )
-        .with_remedy("this call needs another version of ROCm")
-    })
+    NonNull::new(address).ok_or_else(|| missing(runtime, library, name))
+}
+
+/// The error for a function that a library lacks, which says which copy of the library that is.
+fn missing(runtime: Runtime, library: Library, name: &str) -> Error {
+    let error = |copy: std::fmt::Arguments<'_>| {
+        let message = format_args!("{library} has no function `{name}`: {copy}");
+        Error::new(ErrorKind::MissingSymbol, message)
+    };
+    let Some(install) = INSTALL.get().filter(|_| runtime == Runtime::Installed) else {
+        return error(format_args!("this is the embedded simulator"))
+            .with_remedy("this call needs a GPU and ROCm");
+    };
+    let file = (install.library(library)).map_or("it".into(), |file| file.to_string_lossy());
+    let version =
+        (install.hip_version()).map_or("of unknown version".into(), |hip| hip.to_string());
+    error(format_args!(
+        "{file} is from {}, with HIP {version}",
+        install.source()
+    ))
+    .with_remedy("this call needs another version of ROCm, which ROCM_PATH can choose")
 }
 
 /// The symbol's address, or null if the library lacks it.

@@ -1,6 +1,7 @@
 //! What a kernel's source declares, and what that means for a launch.
 
-use crate::support::{assert_refused, stream};
+use crate::support::{assert_error, assert_refused, stream};
+use rocmkit::ErrorKind::{NotFound, SignatureMismatch};
 use rocmkit::hip::DynArgs;
 use rocmkit::hiprtc::Program;
 use rocmkit::{Launch, Out, Result};
@@ -83,5 +84,50 @@ fn an_argument_need_not_be_aligned_as_the_kernels_is() -> Result<()> {
         module.dyn_kernel("last")?.launch(&stream, one, &args)?;
     }
     assert_eq!(stream.download(&out)?, [2.0, 3.0, 7.0].repeat(2));
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs hipRTC and a device: run `cargo xtask test`"]
+fn kernels_and_globals_go_by_their_names_in_the_source() -> Result<()> {
+    let source = "namespace ns {
+            __device__ int count = 5;
+            template <class T, int N> __global__ void set(T* x) { *x = N + count++; }
+            template __global__ void set<float, 3>(float*);
+        }
+        __global__ void fill(int*) {}
+        __global__ void fill(float*) {}";
+    let stream = stream();
+    let module = stream.device().compile(Program::new(source).cache(None))?;
+    for (name, symbol) in [
+        ("ns::set<float,3>", "_ZN2ns3setIfLi3EEEvPT_"),
+        ("ns::set<float, 3>(float *)", "_ZN2ns3setIfLi3EEEvPT_"),
+        ("fill(int*)", "_Z4fillPi"),
+        ("_Z4fillPf", "_Z4fillPf"),
+    ] {
+        assert_eq!(module.dyn_kernel(name)?.name(), symbol);
+    }
+    assert_eq!(stream.download(&module.global::<i32>("ns::count")?)?, [5]);
+
+    assert_error(
+        module.dyn_kernel("set<int>"),
+        NotFound,
+        "it has [\"ns::set<float, 3>(float*)\"",
+    );
+    assert_error(
+        module.dyn_kernel("fill"),
+        NotFound,
+        "any of [\"fill(int*)\", \"fill(float*)\"]",
+    );
+    assert_error(
+        module.global::<i32>("count"),
+        NotFound,
+        "it has [\"ns::count\"",
+    );
+    assert_error(
+        module.kernel::<()>("_Z4fillPi"),
+        SignatureMismatch,
+        "`fill(int*)` takes 1",
+    );
     Ok(())
 }

@@ -13,6 +13,7 @@ mod bundle;
 mod cause;
 mod code;
 mod container;
+mod demangle;
 mod error;
 mod extent;
 mod inflate;
@@ -30,6 +31,7 @@ pub use bundle::{Bundle, BundleFormat, Content, Entry};
 #[doc(hidden)]
 pub use cause::Cause;
 pub use code::{Arg, ArgKind, CodeObject, Kernel};
+pub use demangle::demangle;
 pub use error::{Error, ErrorKind, Result};
 pub use extent::image_len;
 pub use inflate::Compression;

@@ -3,6 +3,7 @@
 use super::Launch;
 use super::launch::{Checked, Limits};
 use super::module::Unit;
+use super::names::readable;
 use super::param::sealed::Layout;
 use crate::error::ensure;
 use crate::hip::status::call;
@@ -66,6 +67,11 @@ impl Function {
         self.raw.0
     }
 
+    /// Its name in a message.
+    pub fn label(&self) -> String {
+        readable(&self.name)
+    }
+
     /// Compares the parameters that the caller will pass with the kernel's. Their alignments do
     /// not matter, since HIP copies each argument to its place by itself.
     pub fn check(&self, given: impl ExactSizeIterator<Item = Layout>) -> Result<()> {
@@ -73,7 +79,7 @@ impl Function {
             return Ok(());
         };
         let mismatch = |problem: std::fmt::Arguments<'_>| {
-            let message = format_args!("kernel `{}` {problem}", self.name);
+            let message = format_args!("kernel `{}` {problem}", self.label());
             Err(Error::new(ErrorKind::SignatureMismatch, message))
         };
         let declared = || metadata.args().iter().filter(|arg| !arg.is_hidden());
@@ -144,8 +150,9 @@ impl Function {
         accesses: &[Option<Access<'_>>],
         others: &[Access<'_>],
     ) -> Result<()> {
-        let launch = (launch.check(&self.limits))
-            .map_err(|error| error.with_context(format_args!("cannot launch `{}`", self.name)))?;
+        let launch = (launch.check(&self.limits)).map_err(|error| {
+            error.with_context(format_args!("cannot launch `{}`", self.label()))
+        })?;
         let accesses = accesses
             .iter()
             .flatten()
@@ -230,7 +237,7 @@ impl Function {
         ensure!(
             (1..=most).contains(&threads),
             "a block of `{}` has 1 to {most} threads, not {threads}",
-            self.name
+            self.label()
         );
         let _current = self.unit.usage().gpu.enter()?;
         let mut blocks = 0;

@@ -4,6 +4,7 @@ mod dynamic;
 mod function;
 mod launch;
 mod module;
+mod names;
 mod node;
 mod param;
 mod typed;

@@ -1,7 +1,7 @@
 //! Code loaded onto a device.
 
 use super::function::Function;
-use super::{DynKernel, Kernel, Signature};
+use super::{DynKernel, Kernel, Signature, names};
 use crate::error::{ensure, invalid};
 use crate::hip::memory::{Allocation, Buffer};
 use crate::hip::status::call;
@@ -11,7 +11,7 @@ use crate::sys::hip::{hipModule_t, ihipModule_t};
 use crate::util::{Handle, end_example, example};
 use crate::{Device, Error, ErrorKind, Result};
 use bytemuck::Pod;
-use rocmkit_object::{Binary, Image};
+use rocmkit_object::{Binary, CodeObject, Image};
 use std::ffi::{CStr, CString};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -150,7 +150,8 @@ impl Module {
     /// one's size and whether it is a pointer. Metadata has no types, so an `f32` passes for
     /// a `u32`, and SPIR-V has no metadata, so nothing is checked there.
     ///
-    /// `name` is the symbol: declare the kernel `extern "C"`, or give hipRTC a name expression.
+    /// `name` is the symbol, a name expression that hipRTC was given, or the name in C++ as an error
+    /// lists it, such as `ns::scale<float>`. An overloaded name needs its parameters: `fill(int*)`.
     #[doc(alias = "hipModuleGetFunction")]
     pub fn kernel<S: Signature>(&self, name: &str) -> Result<Kernel<S>> {
         Kernel::new(self.dyn_kernel(name)?)
@@ -158,37 +159,28 @@ impl Module {
 
     /// Looks up a kernel whose signature is known only at run time, and is checked at each launch.
     pub fn dyn_kernel(&self, name: &str) -> Result<DynKernel> {
-        let found = self.find(name, Function::find)?;
-        found.map(DynKernel::new).ok_or_else(|| {
-            let mut names: Vec<_> = self
-                .kernels()
-                .map(|kernel| kernel.name())
-                .take(11)
-                .collect();
-            if let Some(more) = names.get_mut(10) {
-                *more = "...";
-            }
-            let message = format_args!("the module has no kernel `{name}`; it has {names:?}");
-            Error::new(ErrorKind::NotFound, message)
-        })
+        let symbols = || self.kernels().map(|kernel| kernel.name());
+        (self.find("kernel", name, symbols, Function::find)).map(DynKernel::new)
     }
 
     /// The metadata of every kernel: arguments, registers, shared memory.
     pub fn kernels(&self) -> impl Iterator<Item = &rocmkit_object::Kernel> {
-        let objects = self
-            .units
-            .iter()
-            .filter_map(|unit| unit.image.code_object());
-        objects.flat_map(|code| code.kernels())
+        self.code_objects().flat_map(CodeObject::kernels)
     }
 
-    /// A `__device__` or `__constant__` variable, as a buffer that keeps the module alive.
+    fn code_objects(&self) -> impl Iterator<Item = &CodeObject> {
+        (self.units.iter()).filter_map(|unit| unit.image.code_object())
+    }
+
+    /// A `__device__` or `__constant__` variable, as a buffer that keeps the module alive. It is
+    /// named as a [kernel](Self::kernel) is.
     ///
     /// From then on this module's launches are ordered against the buffer and one another, so ask
     /// for globals before you capture a graph. There can be one buffer for a variable at a time.
     #[doc(alias = "hipModuleGetGlobal")]
     pub fn global<T: Pod>(&self, name: &str) -> Result<Buffer<T>> {
-        let found = self.find(name, |unit, symbol| {
+        let symbols = || self.code_objects().flat_map(CodeObject::variables);
+        let (unit, base, bytes) = self.find("global", name, symbols, |unit, symbol| {
             let (mut base, mut bytes) = (ptr::null_mut(), 0);
             // SAFETY: the module is alive, and both are valid places for the results.
             unsafe {
@@ -200,12 +192,6 @@ impl Module {
                 ))?
             };
             Ok(Some((unit.clone(), base, bytes)))
-        })?;
-        let (unit, base, bytes) = found.ok_or_else(|| {
-            Error::new(
-                ErrorKind::NotFound,
-                format_args!("the module has no global `{name}`"),
-            )
         })?;
         if !unit.has_globals.swap(true, Ordering::Relaxed) {
             // Launches so far are on record as readers only.
@@ -224,8 +210,31 @@ impl Module {
         Ok(buffer)
     }
 
+    /// The answer to `look` for `name` as a symbol, or else as the C++ name of one of `symbols`.
+    fn find<'a, R, I: Iterator<Item = &'a str>>(
+        &self,
+        what: &str,
+        name: &str,
+        symbols: impl FnOnce() -> I,
+        look: impl Fn(&Arc<Tracked<Unit>>, &CStr) -> Result<Option<R>>,
+    ) -> Result<R> {
+        if let Some(found) = self.find_symbol(name, &look)? {
+            return Ok(found);
+        }
+        if self.code_objects().next().is_none() {
+            let detail = "it came from SPIR-V, where a C++ name must be given mangled";
+            return Err(names::missing(what, name, detail));
+        }
+        let symbol = names::resolve(what, name, symbols())?;
+        self.find_symbol(symbol, &look)?.ok_or_else(|| {
+            let detail =
+                format_args!("HIP does not find its symbol, `{symbol}`, which may be local");
+            names::missing(what, name, detail)
+        })
+    }
+
     /// The first unit's answer to `look`, with the device current.
-    fn find<R>(
+    fn find_symbol<R>(
         &self,
         name: &str,
         look: impl Fn(&Arc<Tracked<Unit>>, &CStr) -> Result<Option<R>>,

@@ -70,10 +70,14 @@ impl Function {
         values: &mut [*mut c_void],
         accesses: &[Option<Access<'_>>],
     ) -> Result<()> {
-        let launch = (launch.check(&self.limits))
-            .map_err(|error| error.with_context(format_args!("cannot launch `{}`", self.name)))?;
+        let launch = (launch.check(&self.limits)).map_err(|error| {
+            error.with_context(format_args!("cannot launch `{}`", self.label()))
+        })?;
         if launch.cooperative {
-            let message = format_args!("a cooperative launch of `{}` cannot be a node", self.name);
+            let message = format_args!(
+                "a cooperative launch of `{}` cannot be a node",
+                self.label()
+            );
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
         let size = |[x, y, z]: [u32; 3]| dim3 { x, y, z };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
-use rocmkit_object::{ArgKind, Binary, Bundle, BundleFormat, Format, Kernel};
+use rocmkit_object::{ArgKind, Binary, Bundle, BundleFormat, Format, Kernel, demangle};
 
 use super::{Findings, Report, Verdict, printable, shown};
 
@@ -174,6 +174,9 @@ impl<W: Write> Text<W> {
                 printable(kernel.name()),
                 printable(&args.join(", "))
             )?;
+            if let Some(name) = demangle(kernel.name()) {
+                writeln!(self.0, "{:39}= {}", "", printable(&name))?;
+            }
         }
         Ok(())
     }

@@ -347,7 +347,7 @@ impl<'a> Elf<'a> {
 
     /// Checks that each kernel has a descriptor, and that it leads to code.
     pub fn check_kernels(&self, kernels: &[Kernel]) -> Result<()> {
-        let descriptors = self.descriptors()?;
+        let descriptors = self.data_symbols()?;
         for kernel in kernels {
             let name = kernel.name();
             let address = *descriptors
@@ -366,7 +366,7 @@ impl<'a> Elf<'a> {
     }
 
     /// The address of each defined data symbol, which is what a kernel descriptor is.
-    fn descriptors(&self) -> Result<HashMap<&'a [u8], u64>> {
+    pub fn data_symbols(&self) -> Result<HashMap<&'a [u8], u64>> {
         let mut found = HashMap::new();
         // Names may share bytes, so their total length needs a bound of its own.
         let (mut total, limit) = (0, 16 * self.bytes.len() as u64);

@@ -77,6 +77,19 @@ impl CodeObject {
         &self.kernels
     }
 
+    /// The symbols of its variables, sorted. For C++ they are mangled.
+    pub fn variables(&self) -> Vec<&str> {
+        // Neither step can fail: `parse` has taken both.
+        let symbols = check::Elf::parse(&self.bytes).and_then(|elf| elf.data_symbols());
+        let mut names: Vec<_> = (symbols.unwrap_or_default().into_keys())
+            .filter_map(|name| str::from_utf8(name).ok())
+            // Kernel descriptors and clang's mark of the translation unit are data too.
+            .filter(|name| !name.ends_with(".kd") && !name.starts_with("__hip_cuid_"))
+            .collect();
+        names.sort_unstable();
+        names
+    }
+
     /// The kernel with this name, which for C++ is the mangled one.
     pub fn kernel(&self, name: &str) -> Option<&Kernel> {
         let first = self

@@ -6,6 +6,23 @@ use super::Folder;
 use super::write::{self, SAMPLE, bundle, bundle_for, code, id};
 
 #[test]
+fn a_mangled_name_is_also_given_as_in_the_source() {
+    let mut code = code("gfx1151");
+    while let Some(at) = code.windows(5).position(|name| name == b"scale") {
+        code[at..][..5].copy_from_slice(b"_Z1fi");
+    }
+    let folder = Folder::with(&[("a.co", &code)]);
+    let listing = folder
+        .rocmkit(&["inspect", "a.co", "--kernels"])
+        .ok()
+        .stdout;
+    assert!(
+        listing.contains("  _Z1fi(") && listing.contains(" = f(int)\n"),
+        "{listing}"
+    );
+}
+
+#[test]
 fn the_listing_names_targets_and_kernels() {
     let folder = Folder::with(&[("app", &write::elf(&[(".hip_fatbin", SAMPLE)]))]);
     let listing = folder.rocmkit(&["inspect", "app"]).ok().stdout;

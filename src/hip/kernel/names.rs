@@ -1,0 +1,58 @@
+//! Finds a symbol by its name in C++, and lists symbols by those names.
+
+use crate::{Error, ErrorKind, Result};
+use rocmkit_object::demangle;
+
+/// The most names that an error lists.
+const LISTED: usize = 10;
+
+/// A symbol as its source spells it.
+pub(super) fn readable(symbol: &str) -> String {
+    demangle(symbol).unwrap_or_else(|| symbol.to_owned())
+}
+
+/// The one symbol whose C++ name is `name`, with or without its parameters, and whatever the
+/// spacing. `what` is "kernel" or "global".
+pub(super) fn resolve<'a>(
+    what: &str,
+    name: &str,
+    symbols: impl Iterator<Item = &'a str>,
+) -> Result<&'a str> {
+    let mut seen = std::collections::HashSet::new();
+    let symbols = symbols.filter(|&symbol| seen.insert(symbol));
+    let mut all: Vec<_> = symbols.map(|symbol| (readable(symbol), symbol)).collect();
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    let wanted = squeezed(name);
+    let is_meant = |(known, _): &&(String, &str)| {
+        let known = squeezed(known);
+        (known.strip_prefix(&wanted)).is_some_and(|rest| rest.is_empty() || rest.starts_with('('))
+    };
+    let meant: Vec<_> = all.iter().filter(is_meant).cloned().collect();
+    match &meant[..] {
+        [(_, symbol)] => Ok(symbol),
+        [] => {
+            // Other instances of the template, and the name in another namespace, come first.
+            let path = name.split(['<', '(']).next().unwrap_or(name);
+            let stem = path.rsplit(':').next().unwrap_or(path).trim();
+            all.sort_by_key(|(known, _)| !known.contains(stem));
+            Err(missing(what, name, format_args!("it has {}", list(&all))))
+        }
+        _ => {
+            let message = format_args!("`{name}` could be any of {}", list(&meant));
+            Err(Error::new(ErrorKind::NotFound, message).with_remedy("give one of these in full"))
+        }
+    }
+}
+
+pub(super) fn missing(what: &str, name: &str, detail: impl std::fmt::Display) -> Error {
+    let message = format_args!("the module has no {what} `{name}`; {detail}");
+    Error::new(ErrorKind::NotFound, message)
+}
+
+fn list(names: &[(String, &str)]) -> String {
+    let first: Vec<_> = names.iter().take(LISTED).map(|(name, _)| name).collect();
+    match names.len() - first.len() {
+        0 => format!("{first:?}"),
+        more => format!("{first:?} and {more} more"),
+    }
+}
