@@ -183,6 +183,14 @@ fn strongest_bins(stream: &Stream, kernels: &Module, power: &Buffer<f32>) -> Res
     Ok(places[..found].iter().map(refine).collect())
 }
 
+/// Whether the samples' stated length is a guess. A program that writes to a pipe cannot go back to
+/// the header, so it states 0, or about the most that 31 or 32 bits hold.
+fn is_placeholder(stated: u64, file: &[u8]) -> bool {
+    let is_finished = file.get(4..8) == Some(&(file.len() as u32).wrapping_sub(8).to_le_bytes());
+    let is_round = matches!(stated, 0 | 0x7fff_0000..=0x8000_0000 | 0xffff_0000..=0xffff_ffff);
+    file.starts_with(b"RIFF") && is_round && !is_finished
+}
+
 /// A file's sample rate and channels, scaled so that the loudest sample is 1.
 fn read(file: &Path) -> Result<(usize, Vec<Vec<f32>>)> {
     const CUT_SHORT: &str = "the file is cut short";
@@ -191,9 +199,18 @@ fn read(file: &Path) -> Result<(usize, Vec<Vec<f32>>)> {
         WavError::Io(_) => CUT_SHORT.to_owned(),
         error => error.to_string(),
     };
-    let bytes = fs::read(file)?;
+    let mut bytes = fs::read(file)?;
     if bytes.is_empty() {
         return Err("the file is empty".into());
+    }
+    let header = WavReader::new(Cursor::new(&bytes[..])).map_err(explain)?;
+    let (start, stated) = (
+        header.params().data_offset as usize,
+        header.params().data_length,
+    );
+    if is_placeholder(stated, &bytes) {
+        // This is the one placeholder that the reader knows.
+        bytes[start - 4..start].fill(0xff);
     }
     let mut wav = WavReader::new(Cursor::new(bytes)).map_err(explain)?;
     let samples = wav.read_all_to_float::<f32>().map_err(explain)?.take_data();

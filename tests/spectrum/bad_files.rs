@@ -47,6 +47,26 @@ fn a_file_cut_anywhere_is_refused() {
 }
 
 #[test]
+fn a_file_from_a_pipe_is_read_to_its_end() {
+    // The last sample is the only bad one, so an error about it shows that all were read.
+    let mut samples = tones(8000, 100, &CHORD);
+    samples[99] = f64::NAN;
+    for stated in [
+        0u32,
+        0x7fff_0000,
+        0x7fff_f000,
+        0x7fff_ffff,
+        0x8000_0000,
+        u32::MAX,
+    ] {
+        let mut piped = mono(Format::Float(32), &samples);
+        piped[4..8].copy_from_slice(&stated.saturating_add(36).to_le_bytes());
+        piped[40..44].copy_from_slice(&stated.to_le_bytes());
+        assert_refused(&piped, "sample 99 is NaN");
+    }
+}
+
+#[test]
 fn no_damage_to_the_header_gets_past_or_panics() {
     let silence = file(Format::Int(16), 8000, &[&[0.0; 40], &[0.0; 40]]);
     for at in 0..44 {

@@ -76,6 +76,7 @@ pub struct Binary<'a> {
     format: Format,
     bundles: Vec<Bundle<'a>>,
     marker: Option<KpackMarker>,
+    file: Span<'a>,
 }
 
 impl Binary<'static> {
@@ -109,7 +110,22 @@ impl<'a> Binary<'a> {
             format,
             bundles: scan.bundles,
             marker: scan.marker,
+            file: span.clone(),
         })
+    }
+
+    /// Adds the code that a program or library holds as plain data, as `include_bytes!` leaves it,
+    /// after the other bundles. This reads the whole file.
+    ///
+    /// A file of any other format is left as it is, and so is one with a [kpack marker](Self::kpack).
+    pub fn with_embedded(mut self) -> Result<Self> {
+        use Format::{Archive, Coff, Elf, Pe};
+        if matches!(self.format, Elf | Pe | Coff | Archive) && self.marker.is_none() {
+            let mut scan = Scan::new(&self.file);
+            scan.embedded(&self.file, &self.bundles)?;
+            self.bundles.append(&mut scan.bundles);
+        }
+        Ok(self)
     }
 
     /// The outermost format.

@@ -35,7 +35,10 @@ fn measure(image: &mut Prefix<'_, '_>) -> Result<u64> {
     match (image.get)(4) {
         b"CCOB" => clang::Compressed::read(image)?.total_size(image, &mut Inflater::default()),
         b"__CL" => Ok(clang::Index::read(image)?.len),
-        b"\x7fELF" if is_code_object((image.get)(20)) => elf_len(image),
+        b"\x7fELF" if is_code_object((image.get)(20)) => elf_len(|offset, width| {
+            image.position = usize::try_from(offset).unwrap_or(usize::MAX);
+            read_int(image, width, "the ELF headers")
+        }),
         _ => Err(error!(
             Unsupported,
             "not a code object or an offload bundle"
@@ -43,12 +46,9 @@ fn measure(image: &mut Prefix<'_, '_>) -> Result<u64> {
     }
 }
 
-fn elf_len(image: &mut Prefix<'_, '_>) -> Result<u64> {
+/// `field` reads the integer of a given width at a given offset.
+pub(crate) fn elf_len(mut field: impl FnMut(u64, usize) -> Result<u64>) -> Result<u64> {
     const SHT_NOBITS: u64 = 8;
-    let mut field = |offset: u64, width| {
-        image.position = usize::try_from(offset).unwrap_or(usize::MAX);
-        read_int(image, width, "the ELF headers")
-    };
     let (segments, sections) = (field(32, 8)?, field(40, 8)?);
     let mut len = 64;
     for index in 0..field(56, 2)? {

@@ -32,6 +32,9 @@ pub const MAX_KPACK_TABLE_SIZE: u64 = 64 << 20;
 /// The most program headers in a code object.
 pub const MAX_SEGMENTS: u64 = 64;
 
+/// The most places in a program's data that begin as GPU code does, and are not.
+pub const MAX_FALSE_STARTS: u64 = 256;
+
 pub(crate) fn check(what: &str, value: u64, limit: u64) -> Result<()> {
     if value > limit {
         return Err(error!(
@@ -43,6 +46,7 @@ pub(crate) fn check(what: &str, value: u64, limit: u64) -> Result<()> {
 }
 
 /// What the bundles of one file have claimed so far.
+#[derive(Clone)]
 pub(crate) struct Budget {
     bytes: u64,
     max_bytes: u64,

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use rocmkit_object::{Binary, Bundle, CodeObject, Content, Error, Kernel, Target, Unpacker};
 
 /// The file and the GPU, which `extract` takes in the same way.
@@ -18,11 +18,17 @@ pub struct Input {
     /// A GPU's target ID, such as gfx1151 or gfx90a:sramecc+:xnack-
     #[arg(long, value_name = "TARGET", visible_aliases = ["arch-name", "offload-arch"])]
     pub arch: Option<Target>,
+    /// Search the file's data for embedded code, even if it has sections of GPU code
+    #[arg(long)]
+    embedded: bool,
 }
 
 impl Input {
     pub fn open(&self) -> Result<Binary<'static>> {
-        let binary = Binary::open(&self.file)?;
+        let mut binary = Binary::open(&self.file)?;
+        if self.embedded || binary.bundles().is_empty() {
+            binary = binary.with_embedded().with_context(|| shown(&self.file))?;
+        }
         for (path, error) in binary
             .kpack()
             .into_iter()

@@ -1,6 +1,7 @@
 //! Finds the bundles in each kind of file.
 
 pub(crate) mod clang;
+mod embedded;
 mod host;
 pub(crate) mod kpack;
 mod offload;
@@ -24,14 +25,17 @@ pub(crate) struct Scan<'a> {
 }
 
 impl<'a> Scan<'a> {
-    pub fn run(span: &Span<'a>) -> Result<(Format, Self)> {
-        let budget = Budget::for_file(span.len());
-        let mut scan = Self {
+    pub fn new(span: &Span<'a>) -> Self {
+        Self {
             bundles: Vec::new(),
             marker: None,
-            budget,
+            budget: Budget::for_file(span.len()),
             inflater: Inflater::default(),
-        };
+        }
+    }
+
+    pub fn run(span: &Span<'a>) -> Result<(Format, Self)> {
+        let mut scan = Self::new(span);
         let format = scan.file(span, 0)?.ok_or_else(|| {
             error!(
                 Unsupported,
@@ -163,18 +167,8 @@ impl<'a> Scan<'a> {
     fn row(&mut self, mut rest: Span<'a>) -> Result<()> {
         let first = self.bundles.len();
         while skip_zeros(&mut rest)? {
-            let head = rest.head(32)?;
-            let bundle = if head.starts_with(clang::COMPRESSED_MAGIC) {
-                clang::compressed(&rest, &mut self.budget, &mut self.inflater)
-            } else if head.starts_with(clang::PLAIN_MAGIC) {
-                clang::plain(&rest, &mut self.budget)
-            } else if head.starts_with(offload::MAGIC) {
-                offload::binary(&rest, &mut self.budget)
-            } else {
-                Err(malformed!("expected a bundle or padding"))
-            };
-            let bundle =
-                bundle.map_err(|e| e.within(format_args!("at offset {}", rest.start())))?;
+            let bundle = (self.bundle(&rest))
+                .map_err(|e| e.within(format_args!("at offset {}", rest.start())))?;
             rest = rest.after(bundle.size());
             match self.bundles[first..].last_mut() {
                 Some(last) if offload::same_unit(last, &bundle) => {
@@ -185,6 +179,20 @@ impl<'a> Scan<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Reads the bundle at the start of `span`.
+    fn bundle(&mut self, span: &Span<'a>) -> Result<Bundle<'a>> {
+        let head = span.head(32)?;
+        if head.starts_with(clang::COMPRESSED_MAGIC) {
+            clang::compressed(span, &mut self.budget, &mut self.inflater)
+        } else if head.starts_with(clang::PLAIN_MAGIC) {
+            clang::plain(span, &mut self.budget)
+        } else if head.starts_with(offload::MAGIC) {
+            offload::binary(span, &mut self.budget)
+        } else {
+            Err(malformed!("expected a bundle or padding"))
+        }
     }
 
     fn add(&mut self, bundle: Bundle<'a>) -> Result<()> {

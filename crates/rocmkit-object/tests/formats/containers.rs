@@ -55,6 +55,42 @@ fn a_library_gives_an_image_from_each_bundle_that_has_one() {
 }
 
 #[test]
+fn embedded_code_is_found_among_stray_magic_numbers() {
+    let (bare, plain) = (code("gfx1151"), write::bundle_for(&["gfx1151"]));
+    let offload = offload_binary(1, &[("gfx1151", &bare)]);
+    let strays = b"CCOB\x02\0\x01\0__CLANG_OFFLOAD_BUNDLE__\x7fELF";
+    let embedded = [SAMPLE, &plain, &bare, &offload];
+    let mut data = bare[..40].to_vec();
+    for piece in embedded {
+        data.extend([strays, piece].concat());
+    }
+    let sections: &[write::Item] = &[(".rodata", &data), (".hip_fatbin", &plain)];
+    let library = static_library(&[("a.o", &elf(sections))]);
+    for bytes in [elf(sections), pe(sections), coff(sections), library] {
+        let binary = Binary::parse(&bytes).unwrap();
+        assert_eq!(binary.bundles().len(), 1);
+        let binary = binary.with_embedded().unwrap().with_embedded().unwrap();
+        let found: Vec<_> = (binary.bundles()[1..].iter())
+            .map(|bundle| &bytes[bundle.offset() as usize..][..bundle.size() as usize])
+            .collect();
+        assert!(found == embedded, "{:?}", binary.bundles());
+        assert_eq!(binary.select(&target("gfx1151")).unwrap().len(), 5);
+    }
+}
+
+#[test]
+fn embedded_code_is_found_across_the_end_of_a_mebibyte() {
+    for start in (1 << 20) - 2..=1 << 20 {
+        let mut bytes = elf(&[]);
+        bytes.resize(start, 0);
+        bytes.extend(SAMPLE);
+        let binary = Binary::parse(&bytes).unwrap().with_embedded().unwrap();
+        let starts: Vec<_> = binary.bundles().iter().map(|it| it.offset()).collect();
+        assert_eq!(starts, [start as u64]);
+    }
+}
+
+#[test]
 fn bundles_in_a_static_library_carry_their_members_names() {
     let object = elf(&[(".hip_fatbin", SAMPLE)]);
     let bytes = static_library(&[

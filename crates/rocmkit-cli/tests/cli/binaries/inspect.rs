@@ -57,6 +57,26 @@ fn the_listing_names_targets_and_kernels() {
 }
 
 #[test]
+fn code_that_a_program_embeds_is_listed() {
+    let mixed = write::elf(&[(".hip_fatbin", SAMPLE), (".rodata", SAMPLE)]);
+    let folder = Folder::with(&[
+        ("app", &write::elf(&[(".rodata", SAMPLE)])),
+        ("mixed", &mixed),
+    ]);
+    for (args, words) in [
+        (
+            &["inspect", "app", "--arch", "gfx1151"][..],
+            "gfx1151 can run it",
+        ),
+        (&["inspect", "mixed"], "1 bundle, 5 targets"),
+        (&["inspect", "mixed", "--embedded"], "2 bundles, 5 targets"),
+    ] {
+        let listing = folder.rocmkit(args).ok().stdout;
+        assert!(listing.contains(words), "{listing}");
+    }
+}
+
+#[test]
 fn the_json_has_exactly_the_documented_keys() {
     let plain = bundle_for(&["gfx942", "gfx1151"]);
     let folder = Folder::with(&[("a.co", &plain)]);
