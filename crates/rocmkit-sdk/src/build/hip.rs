@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::{fs, io, thread};
 
 use rocmkit_object::{Binary, Target};
@@ -168,6 +169,7 @@ impl HipKernels {
             }
         }
         fs::create_dir_all(&work).map_err(|error| cannot("make", &work, error))?;
+        let started = SystemTime::now();
         let bundle = Job {
             kernels: self,
             clang,
@@ -175,9 +177,30 @@ impl HipKernels {
             work,
         }
         .run(script)?;
+        self.watch_option_files(script, started);
         verify(&bundle, &targets)?;
         fs::rename(&bundle, &output).map_err(|error| cannot("write", &output, error))?;
         Ok(output)
+    }
+
+    /// Watches the files that options name, such as a response file or bitcode to link. A file that
+    /// has changed since clang `started` is an output, and would make Cargo run the script each time.
+    fn watch_option_files(&self, script: &mut Script, started: SystemTime) {
+        // A file's time comes from a coarser clock, but clang takes longer than its tick to start.
+        let is_input = |file: fs::Metadata| {
+            file.is_file() && file.modified().is_ok_and(|changed| changed <= started)
+        };
+        for flag in self.flags.iter().filter_map(|flag| flag.to_str()) {
+            let value = flag.split_once('=').map(|(_, value)| value);
+            for path in [Some(flag), flag.strip_prefix('@'), value]
+                .into_iter()
+                .flatten()
+            {
+                if fs::metadata(path).is_ok_and(is_input) {
+                    script.watch_file(Path::new(path));
+                }
+            }
+        }
     }
 
     fn check(&self, name: &str) -> Result<()> {

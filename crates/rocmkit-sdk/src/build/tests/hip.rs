@@ -47,6 +47,32 @@ fn the_prelude_needs_no_include_folder() {
 
 #[test]
 #[ignore = "needs clang: run `cargo xtask test`"]
+fn the_files_that_options_read_are_watched_and_those_they_write_are_not() {
+    let machine = Machine::new();
+    let (response, header) = (
+        machine.write("flags", "-DNAME=k"),
+        machine.write("first.h", ""),
+    );
+    let remarks = machine.write("remarks.yaml", "");
+    let kernels = freestanding(&machine, &format!("{KERNEL} NAME() {{}}"))
+        .targets(["gfx1151"])
+        .option(format!("@{}", response.display()))
+        .option("-include")
+        .option(&header)
+        .option("-Xclang")
+        .option("-opt-record-file")
+        .option("-Xclang")
+        .option(&remarks);
+    let mut script = machine.script(&[]);
+    kernels.compile_in(&mut script, "k").unwrap();
+    let watched = [response, header, remarks].map(|file| {
+        (script.instructions).contains(&format!("rerun-if-changed={}", file.display()))
+    });
+    assert_eq!(watched, [true, true, false]);
+}
+
+#[test]
+#[ignore = "needs clang: run `cargo xtask test`"]
 fn several_files_become_one_bundle_and_every_header_is_watched() {
     let machine = Machine::new();
     let headers = [
