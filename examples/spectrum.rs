@@ -15,7 +15,7 @@ use rocmkit::{Buffer, Complex, Device, In, Launch, Matrix, Module, Out, Stream};
 use std::error::Error;
 use std::f64::consts::TAU;
 use std::fs;
-use std::io::Cursor;
+use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use waveadapter::{WavError, WavReader};
@@ -62,15 +62,12 @@ fn main() -> ExitCode {
         [file] => run(Some(file)),
         _ => Err("expected at most one WAV file".into()),
     };
-    match result {
-        Ok(frequencies) => {
-            for frequency in frequencies {
-                println!("{frequency:.1} Hz");
-            }
-            ExitCode::SUCCESS
-        }
+    // `println!` and `eprintln!` would panic if their output were closed or full.
+    let print = |frequency: &f64| writeln!(io::stdout(), "{frequency:.1} Hz");
+    match result.and_then(|frequencies| Ok(frequencies.iter().try_for_each(print)?)) {
+        Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            let _ = writeln!(io::stderr(), "error: {error}");
             ExitCode::FAILURE
         }
     }

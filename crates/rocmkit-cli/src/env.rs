@@ -25,7 +25,7 @@ enum Shell {
 pub fn run(args: &Args) -> Result<()> {
     let install = Search::new().find()?;
     for warning in install.warnings() {
-        eprintln!("warning: {warning:#}");
+        note!("warning: {warning:#}");
     }
     let mut script = Vec::new();
     for (name, value) in variables(&install)? {

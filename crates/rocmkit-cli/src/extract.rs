@@ -54,7 +54,7 @@ pub fn run(args: &Args) -> Result<()> {
             .filter(|(_, bundle)| has_gpu_code(bundle))
         {
             if let Err(error) = bundle.best(device) {
-                eprintln!("warning: bundle {index}: {error}");
+                note!("warning: bundle {index}: {error}");
             }
         }
     }
@@ -64,7 +64,7 @@ pub fn run(args: &Args) -> Result<()> {
         .try_for_each(|path| writeln!(out, "{}", shown(path)));
     let last = failures.pop();
     for error in failures {
-        eprintln!("error: {}", crate::explained(&error));
+        note!("error: {}", crate::explained(&error));
     }
     last.map_or_else(|| Ok(listed?), Err)
 }

@@ -1,5 +1,16 @@
 //! The rocmkit command: diagnose ROCm, install it, and look inside GPU binaries.
 
+// The standard macros for printing panic when their output is closed or full.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
+/// Like `eprintln!`, but a message that cannot be written is no reason to panic, or to stop.
+macro_rules! note {
+    ($($message:tt)*) => {{
+        use std::io::Write as _;
+        let _ = writeln!(std::io::stderr(), $($message)*);
+    }};
+}
+
 mod doctor;
 mod env;
 mod extract;
@@ -43,12 +54,12 @@ fn main() -> ExitCode {
             .downcast_ref::<std::io::Error>()
             .is_none_or(|error| error.kind() != BrokenPipe)
         {
-            eprintln!("error: {}", explained(&error));
+            note!("error: {}", explained(&error));
             if let Some(remedy) = error
                 .downcast_ref::<rocmkit_sdk::Error>()
                 .and_then(|e| e.remedy())
             {
-                eprintln!("  fix: {remedy}");
+                note!("  fix: {remedy}");
             }
         }
         ExitCode::FAILURE

@@ -1,5 +1,8 @@
 //! Continues a text with a language model on an AMD GPU.
 
+// The standard macros for printing panic when their output is closed or full.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -11,6 +14,13 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
+
+/// Like `eprintln!`, but a message that cannot be written is no reason to panic, or to stop.
+macro_rules! note {
+    ($($message:tt)*) => {{
+        let _ = writeln!(io::stderr(), $($message)*);
+    }};
+}
 
 /// Continues a text with a Llama-style or Qwen3 model
 #[derive(Parser)]
@@ -56,7 +66,7 @@ fn main() -> ExitCode {
     match run(&Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            note!("error: {error:#}");
             ExitCode::FAILURE
         }
     }
@@ -102,7 +112,7 @@ fn run(arguments: &Arguments) -> Result<()> {
     let mut sequence = Sequence::new(&model, options)?;
     match sequence.use_rocblas() {
         Err(error) if error.is_unavailable() => {
-            eprintln!("note: reading the prompt with the decode kernels, which is slower: {error}");
+            note!("note: reading the prompt with the decode kernels, which is slower: {error}");
         }
         other => other?,
     }
@@ -126,7 +136,7 @@ fn run(arguments: &Arguments) -> Result<()> {
     }
     let rate = f64::from(count) / start.elapsed().as_secs_f64();
     writeln!(out)?;
-    eprintln!(
+    note!(
         "{count} tokens at {rate:.2} tokens/s on {}, after a prompt of {} in {reading:.2?}",
         device.name(),
         prompt.len()

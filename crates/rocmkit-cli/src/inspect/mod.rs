@@ -35,7 +35,7 @@ impl Input {
             .flat_map(|marker| marker.archives())
         {
             if let Some(error) = error {
-                eprintln!("warning: {}: {error}", shown(path));
+                note!("warning: {}: {error}", shown(path));
             }
         }
         Ok(binary)

@@ -85,12 +85,12 @@ pub fn run(args: &Args, store: &Store) -> Result<()> {
     let own = Search::isolated().root(&root).find()?;
     match Search::new().find() {
         Ok(chosen) if chosen.roots()[0] == own.roots()[0] => {}
-        Ok(chosen) => eprintln!(
+        Ok(chosen) => note!(
             "note: the ROCm from {} goes before it; set ROCM_PATH to {} to use it",
             chosen.source(),
             root.display()
         ),
-        Err(error) => eprintln!("note: it will not be used while {error:#}"),
+        Err(error) => note!("note: it will not be used while {error:#}"),
     }
     let name = folder.file_name().unwrap_or_default().display();
     Ok(writeln!(

@@ -67,7 +67,7 @@ pub fn make(tree: &mut Tree) -> Result<()> {
         made += 1;
     }
     if made < all {
-        eprintln!(
+        note!(
             "note: left out {} links that lead nowhere or in a circle, which Windows cannot hold",
             all - made
         );

@@ -41,12 +41,12 @@ pub fn run(args: &Args) -> Result<()> {
 fn list(store: &Store) -> Result<()> {
     let sdks = store.list();
     if sdks.is_empty() {
-        eprintln!("no SDK is installed in {}", store.path().display());
+        note!("no SDK is installed in {}", store.path().display());
     }
     let chosen = Search::new().find().ok();
     let mut out = std::io::stdout().lock();
     for sdk in sdks {
-        let Ok(sdk) = sdk.inspect_err(|error| eprintln!("warning: {error:#}")) else {
+        let Ok(sdk) = sdk.inspect_err(|error| note!("warning: {error:#}")) else {
             continue;
         };
         let install = Search::isolated().root(sdk.root()).find();
@@ -92,7 +92,7 @@ fn remove(store: &Store, name: &str) -> Result<()> {
 
 /// Announces a step, and shows how far it is when a terminal is watching.
 fn progress(step: &str, bytes: Option<u64>) -> ProgressBar {
-    eprintln!("{step}");
+    note!("{step}");
     let (bar, template) = match bytes {
         Some(bytes) => (
             ProgressBar::new(bytes),

@@ -33,7 +33,7 @@ impl Workspace {
         match lock.try_lock() {
             Ok(()) => Ok(()),
             Err(TryLockError::WouldBlock) => {
-                eprintln!("waiting for another `rocmkit sdk` to finish");
+                note!("waiting for another `rocmkit sdk` to finish");
                 lock.lock()
             }
             Err(TryLockError::Error(error)) => Err(error),

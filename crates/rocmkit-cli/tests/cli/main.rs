@@ -3,5 +3,6 @@
 mod binaries;
 mod doctor;
 mod env;
+mod output;
 mod sdk;
 mod support;
