@@ -194,12 +194,14 @@ pub(super) fn compile(program: &Program, target: &Target, options: &[String]) ->
             _ => error.with_log(log),
         });
     }
+    let code = raw.code()?;
+    if code.is_empty() {
+        let message = format_args!("the options leave {} with no code to load", program.name);
+        return Err(Error::new(ErrorKind::Compilation, message)
+            .with_remedy("leave out `-fgpu-rdc`, and any other option that stops before linking"));
+    }
     let names = (program.expressions.iter().zip(&expressions.pointers))
         .map(|(expression, &pointer)| Ok((expression.clone(), raw.symbol(pointer)?)))
         .collect::<Result<_>>()?;
-    Ok(Output {
-        code: raw.code()?,
-        log,
-        names,
-    })
+    Ok(Output { code, log, names })
 }

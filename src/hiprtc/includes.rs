@@ -5,38 +5,11 @@
 //! costs at most a needless compile. Where it could find less, it says so, and nothing is cached.
 
 use super::Program;
+use super::options::Inputs;
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 use twox_hash::XxHash3_128;
-
-/// Options followed by a folder of headers, joined or as the next argument.
-const FOLDER_OPTIONS: [&str; 6] = [
-    "-I",
-    "-isystem",
-    "-iquote",
-    "-idirafter",
-    "--include-directory=",
-    "--include-directory",
-];
-const FOLDER_VARIABLES: [&str; 3] = ["CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"];
-/// The beginnings of the other options that can make the compiler read a file of the user's.
-const FILE_OPTIONS: [&str; 14] = [
-    "-i",
-    "--i",
-    "@",
-    "-X",
-    "-Wp,",
-    "-Wl,",
-    "-l",
-    "-L",
-    "--sysroot",
-    "--config",
-    "--embed-dir",
-    "-fmodule",
-    "-fprofile",
-    "--hip-device-lib",
-];
 
 /// The path and a hash of each file that the program may include, or why they cannot be known.
 /// `trusted` are the install's own folders, where an include named by a macro is let pass.
@@ -45,8 +18,17 @@ pub(super) fn fingerprint(
     options: &[String],
     trusted: &[PathBuf],
 ) -> Result<Vec<u8>, String> {
-    let folders = folders(options)?;
+    let Inputs {
+        folders,
+        headers,
+        others,
+    } = Inputs::of(options)?;
     let mut pending = Vec::new();
+    for name in headers {
+        pending.extend(folders.iter().map(|folder| folder.join(&name)));
+        // The search for a forced header starts in the working folder.
+        pending.push(Path::new(".").join(name));
+    }
     for text in program
         .headers
         .iter()
@@ -57,6 +39,11 @@ pub(super) fn fingerprint(
     }
     let (mut tried, mut read) = (BTreeSet::new(), BTreeSet::new());
     let mut fingerprint = Vec::new();
+    for path in others.iter().filter(|path| path.is_file()) {
+        let bytes =
+            fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+        fingerprint.extend(XxHash3_128::oneshot(&bytes).to_le_bytes());
+    }
     while let Some(path) = pending.pop() {
         if !tried.insert(path.clone()) || !path.is_file() {
             continue;
@@ -75,28 +62,6 @@ pub(super) fn fingerprint(
         pending.extend(candidates(&text, &folders, path.parent(), is_trusted)?);
     }
     Ok(fingerprint)
-}
-
-fn folders(options: &[String]) -> Result<Vec<PathBuf>, String> {
-    let mut folders = Vec::new();
-    let mut options = options.iter();
-    while let Some(option) = options.next() {
-        match FOLDER_OPTIONS
-            .iter()
-            .find_map(|name| option.strip_prefix(name))
-        {
-            Some("") => folders.extend(options.next().map(PathBuf::from)),
-            Some(folder) => folders.push(folder.into()),
-            None if FILE_OPTIONS.iter().any(|name| option.starts_with(name)) => {
-                return Err(format!("the option {option} may read files"));
-            }
-            None => {}
-        }
-    }
-    for value in FOLDER_VARIABLES.iter().filter_map(env::var_os) {
-        folders.extend(env::split_paths(&value));
-    }
-    Ok(folders)
 }
 
 /// Every path that an include in `text` could mean.
@@ -176,16 +141,5 @@ mod tests {
     fn what_cannot_be_followed_is_reported() {
         let error = candidates("#include HEADER", &[], None, false).unwrap_err();
         assert_eq!(error, "a macro names an included file: HEADER");
-        let error = folders(&["-include".into(), "a.h".into()]).unwrap_err();
-        assert_eq!(error, "the option -include may read files");
-    }
-
-    #[test]
-    fn folders_are_read_joined_or_apart() {
-        let options = ["-Ia b", "-O3", "-I", "c", "-isystemd"].map(String::from);
-        assert_eq!(
-            folders(&options).unwrap()[..3],
-            ["a b", "c", "d"].map(PathBuf::from)
-        );
     }
 }

@@ -16,6 +16,7 @@
 mod cache;
 mod compiler;
 mod includes;
+mod options;
 mod program;
 
 pub use cache::{Cache, CacheOutcome};

@@ -176,6 +176,10 @@ impl Program {
             "{:?}",
             (compiler, source, name, headers, expressions, &all_options)
         );
+        // The install's device libraries are in the key already, with the compiler.
+        all_options.retain(|option| {
+            !(option.starts_with("--rocm-device-lib") && system.iter().any(|own| own == &**option))
+        });
         let key = || {
             let files = includes::fingerprint(self, &all_options, install.include_dirs())?;
             Ok([inputs.as_bytes(), &files].concat())

@@ -6,6 +6,7 @@
 mod support;
 
 mod launches;
+mod options;
 
 use rocmkit::hiprtc::{Cache, CacheOutcome, Program};
 use rocmkit::object::CodeObject;

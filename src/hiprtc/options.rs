@@ -1,0 +1,132 @@
+//! What clang's options make it read and write, besides the program and its code.
+
+use std::env;
+use std::path::PathBuf;
+
+/// Options followed by a folder of headers, joined or as the next argument.
+const FOLDERS: &[&str] = &[
+    "-I",
+    "-isystem",
+    "-iquote",
+    "-idirafter",
+    "--include-directory=",
+    "--include-directory",
+];
+const FOLDER_VARIABLES: [&str; 3] = ["CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"];
+/// Options followed, in the same way, by a header that is read before the source.
+const HEADERS: &[&str] = &[
+    "-include",
+    "--include=",
+    "--include",
+    "-imacros",
+    "--imacros=",
+    "--imacros",
+];
+/// The beginnings of the other options that can make the compiler read files which we cannot list.
+const UNKNOWN_INPUTS: &[&str] = &[
+    "-i",
+    "--i",
+    "@",
+    "-X",
+    "-Wp,",
+    "-Wl,",
+    "-l",
+    "-L",
+    "-B",
+    "--sysroot",
+    "--config",
+    "--embed-dir",
+    "-fmodule",
+    "-fprofile",
+    "-resource-dir",
+    "--hip-device-lib",
+    "--rocm-device-lib",
+];
+/// The beginnings of the options that make it write files, which a cached entry would not bring.
+const OUTPUTS: &[&str] = &[
+    "-save-temps",
+    "--save-temps",
+    "-save-stats",
+    "-MD",
+    "-MMD",
+    "-MF",
+    "-MJ",
+    "-ftime-trace",
+    "-fsave-optimization-record",
+    "-foptimization-record-file",
+    "-fstack-usage",
+];
+
+/// The files and folders that options name.
+#[derive(Debug, Default)]
+pub(super) struct Inputs {
+    /// Where headers are searched for.
+    pub folders: Vec<PathBuf>,
+    /// The headers that are read as if the source included them.
+    pub headers: Vec<PathBuf>,
+    /// The values of all other options, any of which may be a file, such as a plugin or a list.
+    pub others: Vec<PathBuf>,
+}
+
+impl Inputs {
+    /// The error says why a compilation with these options cannot be cached.
+    pub fn of(options: &[String]) -> Result<Self, String> {
+        let mut inputs = Self::default();
+        let mut options = options.iter().map(String::as_str);
+        while let Some(option) = options.next() {
+            let after = |names: &[&str]| names.iter().find_map(|name| option.strip_prefix(name));
+            let mut value = |joined: &str| match joined {
+                "" => options.next().map(PathBuf::from),
+                _ => Some(joined.into()),
+            };
+            // With a dash next, it is another option, such as `-include-pch`.
+            let header = after(HEADERS).filter(|rest| !rest.starts_with('-'));
+            if let Some(joined) = after(FOLDERS) {
+                inputs.folders.extend(value(joined));
+            } else if let Some(joined) = header {
+                inputs.headers.extend(value(joined));
+            } else if after(UNKNOWN_INPUTS).is_some() {
+                return Err(format!("the option {option} may read files"));
+            } else if after(OUTPUTS).is_some() {
+                return Err(format!("the option {option} writes files"));
+            } else if let Some(joined) = after(&["-D"]) {
+                // A macro's value is only text.
+                value(joined);
+            } else {
+                let path = option.split_once('=').map_or(option, |(_, path)| path);
+                inputs.others.push(path.into());
+            }
+        }
+        for value in FOLDER_VARIABLES.iter().filter_map(env::var_os) {
+            inputs.folders.extend(env::split_paths(&value));
+        }
+        Ok(inputs)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn of(options: &[&str]) -> Result<Inputs, String> {
+        Inputs::of(&Vec::from_iter(options.iter().map(|&text| text.into())))
+    }
+
+    #[test]
+    fn values_are_read_joined_or_apart() {
+        let inputs = of(&["-Ia b", "-O3", "-I", "c", "-isystemd"]).unwrap();
+        assert_eq!(inputs.folders[..3], ["a b", "c", "d"].map(PathBuf::from));
+        let inputs = of(&["-include", "a", "--include=b", "-imacrosc"]).unwrap();
+        assert_eq!(inputs.headers, ["a", "b", "c"].map(PathBuf::from));
+        let inputs = of(&["-DA=a", "-D", "B=b", "-fpass-plugin=c"]).unwrap();
+        assert_eq!(inputs.others, [PathBuf::from("c")]);
+    }
+
+    #[test]
+    fn what_cannot_be_cached_is_named() {
+        for (option, words) in [("-include-pch", "may read"), ("-save-temps", "writes")] {
+            let error = of(&[option]).unwrap_err();
+            assert_eq!(error, format!("the option {option} {words} files"));
+        }
+    }
+}
