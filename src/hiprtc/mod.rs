@@ -15,6 +15,7 @@
 
 mod cache;
 mod compiler;
+mod dialect;
 mod includes;
 mod options;
 mod program;

@@ -1,6 +1,6 @@
 //! What goes into a compilation, and what comes out.
 
-use super::{Cache, CacheOutcome, compiler, includes};
+use super::{Cache, CacheOutcome, compiler, dialect, includes};
 use crate::error::invalid;
 use crate::sys::Library;
 use crate::util::{end_example, example};
@@ -19,7 +19,8 @@ const OPTION_VARIABLES: [&str; 3] = [
 /// Source text, with its headers and options.
 ///
 /// The install's own headers, such as `<hip/hip_runtime.h>`, and its device libraries are found
-/// without any option.
+/// without any option. Common standard names that hipRTC lacks, such as `uint32_t`, `INFINITY` and
+/// `assert`, are declared if the source needs them.
 ///
 #[doc = example!()]
 /// use rocmkit::{Launch, Out, hiprtc::Program};
@@ -138,7 +139,7 @@ impl Program {
             text.ok_or_else(|| invalid!("the option {option:?} is not valid Unicode"))
         })
         .collect::<Result<Vec<_>>>()?;
-        let compile = || compiler::compile(self, target, &options);
+        let compile = || dialect::compile(self, target, &options);
         let Some(cache) = &self.cache else {
             return Ok(Compiled {
                 output: compile()?,
