@@ -19,7 +19,7 @@ use crate::{kernels, machine, standin};
 const PACKAGE: &str = "--package rocmkit --no-default-features --features gpu-sort,array";
 const VENDOR: &str = "benches/gpu/vendor.cpp";
 /// The most that a packed folder may hold, in bytes.
-const PACK_LIMIT: u64 = 40_000_000;
+const PACK_LIMIT: u64 = 50_000_000;
 
 /// Handles `bench gpu [--pack DIR | SECTION...]`.
 pub fn command(mut args: Parser) -> Result<()> {
