@@ -15,6 +15,7 @@
 
 #[cfg(feature = "array")]
 pub mod array;
+pub mod defects;
 #[cfg(feature = "gpu-sort")]
 mod embedded;
 mod error;

@@ -18,6 +18,16 @@ pub(crate) fn mark_range() -> Option<MarkRange> {
     Some(unsafe { transmute::<*mut c_void, MarkRange>(address.as_ptr()) })
 }
 
+/// Whether the runtime behaves as HIP does on Windows or as on Linux, if it says.
+pub(crate) fn behaves_as_windows() -> Option<bool> {
+    type System = unsafe extern "C" fn() -> *const c_char;
+    let address = loader::resolve(Library::Hip, "rocmkitRuntimeSystem").ok()?;
+    // SAFETY: a runtime that exports this name gives it this signature, and returns null or a
+    // string that lives for ever.
+    let name = unsafe { c_text(transmute::<*mut c_void, System>(address.as_ptr())()) };
+    name.map(|name| name == "windows")
+}
+
 /// The runtime's account of the failure that it just returned on this thread.
 pub(crate) fn last_fault() -> Option<String> {
     type LastFault = unsafe extern "C" fn() -> *const c_char;

@@ -9,6 +9,7 @@ mod api;
 mod caller;
 #[doc(hidden)]
 pub mod isa;
+mod model;
 mod report;
 mod runtime;
 mod settings;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use crate::caller::Injection;
+use crate::model::Profile;
 use crate::status::{Result, ensure, failure};
 
 /// The most devices that `ROCMKIT_SIM_DEVICES` may ask for.
@@ -12,6 +13,7 @@ const MAX_DEVICES: u64 = 64;
 
 /// What holds for the whole process, unless a thread overrides it.
 pub struct Settings {
+    pub profile: &'static Profile,
     pub devices: usize,
     pub memory: u64,
     pub seed: u64,
@@ -39,6 +41,7 @@ fn read() -> Result<Settings> {
         crate::report::write_at_exit()?;
     }
     Ok(Settings {
+        profile: text("ROCMKIT_SIM_RUNTIME").map_or(Ok(&Profile::IDEAL), |name| profile(&name))?,
         devices: devices as usize,
         memory: number("ROCMKIT_SIM_MEMORY")?.unwrap_or(8 << 30),
         seed: number("ROCMKIT_SIM_SEED")?.unwrap_or(0),
@@ -66,6 +69,18 @@ fn number(name: &str) -> Result<Option<u64>> {
         })
     };
     text(name).map(parse).transpose()
+}
+
+fn profile(name: &str) -> Result<&'static Profile> {
+    let is_named = |profile: &&Profile| profile.name.eq_ignore_ascii_case(name.trim());
+    Profile::REAL.iter().find(is_named).ok_or_else(|| {
+        let names: Vec<_> = Profile::REAL.iter().map(|profile| profile.name).collect();
+        failure!(
+            NOT_INITIALIZED,
+            "ROCMKIT_SIM_RUNTIME is `{name}`, which is not one of {}",
+            names.join(", ")
+        )
+    })
 }
 
 fn injection(value: &str) -> Result<Injection> {

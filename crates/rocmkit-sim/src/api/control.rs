@@ -1,12 +1,13 @@
 //! The functions that HIP does not have. They are not counted, and never made to fail.
 
 use std::cell::Cell;
-use std::ffi::{CString, c_char, c_int, c_void};
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
 
 use super::{Address, Out, Text, explain, guarded};
 use crate::caller::{self, Injection, LAST_FAULT, THREAD};
 use crate::report;
 use crate::runtime::{Runtime, acquire};
+use crate::settings::settings;
 use crate::status::{Result, Status, ensure, failure};
 
 /// Gets a name and so many numbers, which live until it returns.
@@ -29,6 +30,11 @@ fn visit(visitor: Visitor, data: *mut c_void, name: &str, values: &[u64]) -> Res
 pub(super) extern "C" fn rocmkitLastFault() -> *const c_char {
     let text = LAST_FAULT.try_with(|last| last.borrow().as_ref().map(|text| text.as_ptr()));
     text.ok().flatten().unwrap_or(std::ptr::null())
+}
+
+pub(super) extern "C" fn rocmkitRuntimeSystem() -> *const c_char {
+    let system = settings().ok().and_then(|settings| settings.profile.system);
+    system.map_or(std::ptr::null(), CStr::as_ptr)
 }
 
 pub(super) extern "C" fn rocmkitMarkBlock(base: Address, live: u64) {

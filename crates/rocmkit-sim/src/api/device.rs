@@ -6,8 +6,6 @@ use super::{Out, call};
 use crate::caller::THREAD;
 use crate::status::{self, Status, ensure, failure};
 
-/// HIP 7.2, whose behaviour this follows.
-const VERSION: c_int = 70_200_000;
 const LIMIT_STACK_SIZE: u32 = 0;
 const LIMIT_HEAP_SIZE: u32 = 2;
 
@@ -19,11 +17,15 @@ pub(super) extern "C" fn hipInit(flags: c_uint) -> Status {
 }
 
 pub(super) extern "C" fn hipRuntimeGetVersion(version: Out<c_int>) -> Status {
-    call("hipRuntimeGetVersion", |_| version.set(VERSION))
+    call("hipRuntimeGetVersion", |runtime| {
+        version.set(runtime.settings.profile.version)
+    })
 }
 
 pub(super) extern "C" fn hipDriverGetVersion(version: Out<c_int>) -> Status {
-    call("hipDriverGetVersion", |_| version.set(VERSION))
+    call("hipDriverGetVersion", |runtime| {
+        version.set(runtime.settings.profile.version)
+    })
 }
 
 pub(super) extern "C" fn hipGetDeviceCount(count: Out<c_int>) -> Status {

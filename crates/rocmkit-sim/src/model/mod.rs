@@ -1,0 +1,5 @@
+//! What is simulated, as data.
+
+mod profile;
+
+pub use profile::{Profile, Quirk};

@@ -1,0 +1,92 @@
+//! The ways in which AMD's runtimes differ from the HIP that their documentation describes.
+
+use std::ffi::{CStr, c_int};
+
+/// A runtime to behave as.
+pub struct Profile {
+    /// The value of `ROCMKIT_SIM_RUNTIME` that chooses it.
+    pub name: &'static str,
+    /// What `hipRuntimeGetVersion` gives.
+    pub version: c_int,
+    /// The system that it was written for, or `None` for whichever it runs on.
+    pub system: Option<&'static CStr>,
+    quirks: &'static [&'static [Quirk]],
+}
+
+/// One such difference.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quirk {
+    // Memory and modules.
+    SmallMappingsAlias,
+    NoManagedOrCooperative,
+    SpillsToHost,
+    PitchedFillOneChunk,
+
+    // Streams, events and faults.
+    LateSubmission,
+    SilentFaults,
+    HangAtExit,
+    EventWaitHoldsLock,
+    FaultEndsProcess,
+    SharedQueues,
+
+    // Graphs and captures.
+    ChildGraphUnordered,
+    GraphUpdateLeaks,
+    GraphUpdateKeepsEdges,
+    GraphNodeNumbersRace,
+    BlockingCopySpoilsCapture,
+}
+
+use Quirk::*;
+
+const EVERYWHERE: &[Quirk] = &[
+    PitchedFillOneChunk,
+    EventWaitHoldsLock,
+    ChildGraphUnordered,
+    GraphUpdateKeepsEdges,
+    GraphNodeNumbersRace,
+    BlockingCopySpoilsCapture,
+];
+const LINUX: &[Quirk] = &[FaultEndsProcess, SharedQueues, GraphUpdateLeaks];
+const WINDOWS: &[Quirk] = &[
+    NoManagedOrCooperative,
+    SpillsToHost,
+    LateSubmission,
+    SilentFaults,
+];
+
+impl Profile {
+    /// HIP 7.2 as documented.
+    pub const IDEAL: Self = Self {
+        name: "",
+        version: 70_200_000,
+        system: None,
+        quirks: &[],
+    };
+
+    pub const REAL: &[Self] = &[
+        Self {
+            name: "linux-7.2",
+            version: 70_200_000,
+            system: Some(c"linux"),
+            quirks: &[EVERYWHERE, LINUX],
+        },
+        Self {
+            name: "windows-7.2",
+            version: 70_200_000,
+            system: Some(c"windows"),
+            quirks: &[EVERYWHERE, WINDOWS, &[SmallMappingsAlias]],
+        },
+        Self {
+            name: "windows-7.13",
+            version: 71_300_000,
+            system: Some(c"windows"),
+            quirks: &[EVERYWHERE, WINDOWS, &[HangAtExit]],
+        },
+    ];
+
+    pub fn has(&self, quirk: Quirk) -> bool {
+        self.quirks.iter().any(|group| group.contains(&quirk))
+    }
+}

@@ -1,0 +1,276 @@
+//! The rows. New ones go last, since a released enum keeps its numbers.
+
+use super::Handling::*;
+use super::Row;
+use super::System::{Linux, Windows};
+use crate::sys::Library::*;
+
+macro_rules! defects {
+    ($($defect:ident $name:literal { summary: $summary:literal, $($field:ident: $value:expr,)* })*) => {
+        /// Something that a release of ROCm does wrong, or other than its documentation says.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Defect {
+            $(#[doc = $summary] $defect,)*
+        }
+
+        impl Defect {
+            /// Every known defect.
+            pub const ALL: &[Self] = &[$(Self::$defect),*];
+
+            #[inline]
+            pub(super) fn row(self) -> &'static Row {
+                const ROWS: &[Row] = &[$(Row { name: $name, summary: $summary, $($field: $value),* }),*];
+                &ROWS[self as usize]
+            }
+        }
+    };
+}
+
+defects! {
+    SmallMappingsAlias "small-mappings-alias" {
+        summary: "Physical memory under 4 MiB is part of a shared block, and mapping it maps the start of that block.",
+        library: Hip, system: Some(Windows), since: None, fixed: Some([7, 13, 0]),
+        source: "`palresource.cpp`, `palvirtual.cpp`; rocm-systems 1879",
+        handling: Documented,
+        response: "",
+    }
+    LateSubmission "late-submission" {
+        summary: "A stream's commands reach the GPU only after 256 of them, or when that stream is waited for or queried.",
+        library: Hip, system: Some(Windows), since: None, fixed: None,
+        source: "`palvirtual.hpp`, `commandqueue.cpp`; rocm-systems 11605",
+        handling: Documented,
+        response: "",
+    }
+    SilentFaults "silent-faults" {
+        summary: "A wait succeeds after a kernel has faulted or Windows has reset the GPU.",
+        library: Hip, system: Some(Windows), since: None, fixed: None,
+        source: "`waitForFence`, `hip_stream.cpp`; MIOpen 3735",
+        handling: Documented,
+        response: "",
+    }
+    HangAtExit "hang-at-exit" {
+        summary: "If work is pending when the process exits, a math library waits for threads that are already dead.",
+        library: Hip, system: Some(Windows), since: Some([7, 13, 0]), fixed: Some([7, 15, 0]),
+        source: "`hip_platform.cpp`; rocm-systems 3637, 8479",
+        handling: Documented,
+        response: "",
+    }
+    NoManagedOrCooperative "no-managed-or-cooperative" {
+        summary: "There is no managed memory and no cooperative launch.",
+        library: Hip, system: Some(Windows), since: None, fixed: None,
+        source: "`palsettings.cpp`",
+        handling: Documented,
+        response: "",
+    }
+    NoGfx12Generic "no-gfx12-generic" {
+        summary: "The loader does not know the target `gfx12-generic`.",
+        library: Hip, system: Some(Windows), since: None, fixed: Some([7, 14, 0]),
+        source: "rocm-systems 6309",
+        handling: Documented,
+        response: "",
+    }
+    CuMaskIgnored "cu-mask-ignored" {
+        summary: "A stream reports its CU mask, and runs on every CU.",
+        library: Hip, system: Some(Windows), since: None, fixed: None,
+        source: "`hip_stream.cpp`",
+        handling: Documented,
+        response: "",
+    }
+    SpillsToHost "spills-to-host" {
+        summary: "An allocation that does not fit the GPU's memory goes to system memory, and succeeds.",
+        library: Hip, system: Some(Windows), since: None, fixed: None,
+        source: "`palresource.cpp`",
+        handling: Documented,
+        response: "",
+    }
+    GraphsReplayEachNode "graphs-replay-each-node" {
+        summary: "Each launch of a graph enqueues every node again.",
+        library: Hip, system: Some(Windows), since: None, fixed: None,
+        source: "`GraphExecClassic`",
+        handling: Documented,
+        response: "",
+    }
+    NarrowTensilePath "narrow-tensile-path" {
+        summary: "rocBLAS reads its data's path in the ANSI code page, and from the C library's copy of the environment.",
+        library: Rocblas, system: Some(Windows), since: None, fixed: None,
+        source: "`tensile_host.cpp`",
+        handling: Documented,
+        response: "",
+    }
+    ChildGraphUnordered "child-graph-unordered" {
+        summary: "In a graph with branches, a node may not wait for a child graph that it depends on.",
+        library: Hip, system: None, since: None, fixed: Some([7, 14, 0]),
+        source: "`hip_graph_internal.cpp`; HIP 7.14's changelog",
+        handling: Documented,
+        response: "",
+    }
+    GraphUpdateLeaks "graph-update-leaks" {
+        summary: "Each update of a graph takes memory for arguments, which stays until the graph is destroyed.",
+        library: Hip, system: Some(Linux), since: None, fixed: Some([7, 15, 0]),
+        source: "`hip_graph_internal.cpp`; rocm-systems 10021, 11434",
+        handling: Documented,
+        response: "",
+    }
+    GraphUpdateKeepsEdges "graph-update-keeps-edges" {
+        summary: "An update compares only how many dependencies each node has, and keeps the old ones.",
+        library: Hip, system: None, since: None, fixed: None,
+        source: "`hip_graph.cpp`",
+        handling: Documented,
+        response: "",
+    }
+    GraphNodeNumbersRace "graph-node-numbers-race" {
+        summary: "Threads that add nodes at once can get the same node number, and one of the nodes is lost.",
+        library: Hip, system: None, since: None, fixed: Some([7, 14, 0]),
+        source: "`hip_graph_internal.hpp`; HIP 7.14's changelog",
+        handling: Documented,
+        response: "",
+    }
+    MappedMemoryUncached "mapped-memory-uncached" {
+        summary: "Mapped host memory bypasses the GPU's L2 cache unless it is asked to be non-coherent.",
+        library: Hip, system: None, since: None, fixed: None,
+        source: "`hip_memory.cpp`; hip-ep 1005",
+        handling: Documented,
+        response: "",
+    }
+    EventWaitHoldsLock "event-wait-holds-lock" {
+        summary: "`hipEventSynchronize` spins with the event locked, so other calls on that event wait too.",
+        library: Hip, system: None, since: None, fixed: None,
+        source: "`hip_event.cpp`",
+        handling: Documented,
+        response: "",
+    }
+    PitchedFillOneChunk "pitched-fill-one-chunk" {
+        summary: "A pitched fill of virtual memory is refused if it spans two mappings.",
+        library: Hip, system: None, since: None, fixed: None,
+        source: "`hip_memory.cpp`",
+        handling: Documented,
+        response: "",
+    }
+    CooperativeNotCaptured "cooperative-not-captured" {
+        summary: "During a capture, a cooperative launch runs at once and is left out of the graph.",
+        library: Hip, system: None, since: None, fixed: Some([7, 0, 0]),
+        source: "`hip_module.cpp`",
+        handling: Documented,
+        response: "",
+    }
+    FaultEndsProcess "fault-ends-process" {
+        summary: "After one kernel's fault, every HIP call in the process fails.",
+        library: Hip, system: Some(Linux), since: Some([7, 0, 0]), fixed: None,
+        source: "`HIP_INIT_API`",
+        handling: Documented,
+        response: "",
+    }
+    SharedQueues "shared-queues" {
+        summary: "All streams of a priority share four hardware queues, so a waiting stream can hold up another.",
+        library: Hip, system: Some(Linux), since: None, fixed: None,
+        source: "`rocdevice.cpp`",
+        handling: Documented,
+        response: "",
+    }
+    BlockingCopySpoilsCapture "blocking-copy-spoils-capture" {
+        summary: "`hipMemcpy` or `hipMemset` on any thread spoils every capture in the process.",
+        library: Hip, system: None, since: None, fixed: None,
+        source: "`hip_internal.hpp`",
+        handling: Documented,
+        response: "",
+    }
+    MemAdviseRenamed "mem-advise-renamed" {
+        summary: "The header turns `hipMemAdvise` into `hipMemAdvise_v2`, which takes other arguments.",
+        library: Hip, system: None, since: Some([7, 17, 0]), fixed: None,
+        source: "HIP 7.17's changelog",
+        handling: Documented,
+        response: "",
+    }
+    SharedTwiddles "shared-twiddles" {
+        summary: "A real 2-D plan takes the twiddle factors of a live complex plan of half its width, and reads past them.",
+        library: Rocfft, system: None, since: None, fixed: Some([1, 0, 40]),
+        source: "`repo.cpp`",
+        handling: Documented,
+        response: "",
+    }
+    PaddedRealInverse "padded-real-inverse" {
+        summary: "A 2-D real inverse transform with padded output rows cannot be planned.",
+        library: Rocfft, system: None, since: None, fixed: None,
+        source: "rocm-libraries 2875",
+        handling: Documented,
+        response: "",
+    }
+    InverseRaces "inverse-races" {
+        summary: "`getri` races on wave32 GPUs for matrices of order 33 to 64.",
+        library: Rocsolver, system: None, since: None, fixed: Some([3, 35, 0]),
+        source: "`roclapack_getri_specialized_kernels.hpp`",
+        handling: Documented,
+        response: "",
+    }
+    HandleExitsInCapture "handle-exits-in-capture" {
+        summary: "With hipBLASLt, creating a handle calls `hipMemset`, and exits the process if a capture makes that fail.",
+        library: Rocblas, system: None, since: None, fixed: None,
+        source: "`handle.cpp`, `hipblaslt.cpp`",
+        handling: Documented,
+        response: "",
+    }
+    PointerTableUnordered "pointer-table-unordered" {
+        summary: "With hipBLASLt, a batched product copies its pointer tables on the null stream.",
+        library: Rocblas, system: None, since: None, fixed: None,
+        source: "`ConstructHipBlasLTGroupedGemm`",
+        handling: Documented,
+        response: "",
+    }
+    OwnWorkspace "own-workspace" {
+        summary: "With hipBLASLt, a product takes its workspace from `hipMallocAsync`, whatever the handle was given.",
+        library: Rocblas, system: None, since: None, fixed: None,
+        source: "`runContractionProblemHipBlasLT`",
+        handling: Documented,
+        response: "",
+    }
+    NoBiasGradient "no-bias-gradient" {
+        summary: "`miopenConvolutionBackwardBias` is not implemented.",
+        library: Miopen, system: None, since: Some([3, 6, 0]), fixed: None,
+        source: "MIOpen 3.6's changelog",
+        handling: Documented,
+        response: "",
+    }
+    SkewedProductWrong "skewed-product-wrong" {
+        summary: "The default product with a dense matrix is wrong if some rows are far longer than others, and waits for the stream.",
+        library: Rocsparse, system: None, since: Some([5, 0, 0]), fixed: Some([5, 1, 0]),
+        source: "rocSPARSE 5.1's changelog",
+        handling: Documented,
+        response: "",
+    }
+    AbortsAfterFault "aborts-after-fault" {
+        summary: "Several math libraries abort when HIP fails under them, as in their destructors after a fault.",
+        library: Hip, system: None, since: None, fixed: None,
+        source: "seen with ROCm 7.2",
+        handling: Documented,
+        response: "",
+    }
+    DamagedTensileData "damaged-tensile-data" {
+        summary: "rocBLAS aborts or crashes if its Tensile data is cut short or partly missing.",
+        library: Rocblas, system: None, since: None, fixed: None,
+        source: "seen with ROCm 7.2",
+        handling: Documented,
+        response: "",
+    }
+    TensileLayouts "tensile-layouts" {
+        summary: "New builds accept Tensile data under more names than old ones, or need none.",
+        library: Rocblas, system: None, since: None, fixed: None,
+        source: "`tensile_host.cpp`",
+        handling: Documented,
+        response: "",
+    }
+    PreloadIsPartial "preload-is-partial" {
+        summary: "`rocblas_initialize` does nothing after the first product, and never loads hipBLASLt's kernels.",
+        library: Rocblas, system: None, since: None, fixed: None,
+        source: "`tensile_host.cpp`",
+        handling: Documented,
+        response: "",
+    }
+    CompilerEndsProcess "compiler-ends-process" {
+        summary: "hipRTC compiles on the caller's stack, and exits the process if the temporary folder is full.",
+        library: Hiprtc, system: None, since: None, fixed: None,
+        source: "seen with ROCm 7.2",
+        handling: Documented,
+        response: "",
+    }
+}
