@@ -374,10 +374,12 @@ impl Job<'_> {
             .arg(file)
             .arg("-o")
             .arg(self.object(index));
-        // Clang ignores -MD for device code. This lists the headers of every target's round.
+        // Clang ignores -MD for device code. This lists the headers of every target's round. So would
+        // CC_PRINT_HEADERS_FILE, but on Windows clang misreads a variable that is not ASCII.
         command
-            .env("CC_PRINT_HEADERS", "1")
-            .env("CC_PRINT_HEADERS_FILE", self.header_list(index));
+            .args(["-Xclang", "-sys-header-deps"])
+            .args(["-Xclang", "-header-include-file", "-Xclang"])
+            .arg(self.header_list(index));
         self.clang
             .run(&mut command, &format!("compile {}", file.display()))
     }

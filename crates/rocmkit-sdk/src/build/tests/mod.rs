@@ -21,7 +21,7 @@ impl Machine {
     fn new() -> Self {
         Self(
             tempfile::Builder::new()
-                .prefix("a folder")
+                .prefix("a földer")
                 .tempdir()
                 .unwrap(),
         )
