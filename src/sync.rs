@@ -23,6 +23,12 @@ mod primitives {
     pub use shuttle::{sync::*, thread, thread_local};
 }
 
+/// Tells the compiler that the branch which calls this is rarely taken. The function of this name
+/// in `std::hint` is newer than our minimum Rust.
+#[cold]
+#[inline(always)]
+pub(crate) fn cold_path() {}
+
 /// The lock order, from the first to be taken to the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[allow(dead_code, reason = "some ranks are for optional features")]

@@ -67,7 +67,9 @@ impl<'a> Operation<'a> {
         stream.check_devices(accesses.iter().copied())?;
         if stream.is_recording() {
             let piece = capture::record(stream, &mut accesses.iter().copied())?;
-            return Ok(self.recorded.push_mut(piece).raw);
+            let raw = piece.raw;
+            self.recorded.push(piece);
+            return Ok(raw);
         }
         self.add(Some(stream.clone()), accesses)?;
         order::claim(stream.queue(), accesses.iter().map(Access::as_use))?;

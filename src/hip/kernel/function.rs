@@ -134,7 +134,7 @@ impl Function {
                 return result;
             }
         }
-        std::hint::cold_path();
+        crate::sync::cold_path();
         // SAFETY: the caller's promise.
         unsafe { self.launch_any(stream, launch, values, accesses, &[]) }
     }

@@ -76,7 +76,7 @@ fn runs_unasked(image: &Image) -> bool {
     match image.code_object() {
         Some(code) => code.kernels().iter().any(|kernel| kernel.is_init_or_fini()),
         // SPIR-V goes through LLVM, which makes such kernels from the variables of these names.
-        None => (image.bytes().array_windows())
+        None => (image.bytes().windows("llvm.global_ctors".len()))
             .any(|name| matches!(name, b"llvm.global_ctors" | b"llvm.global_dtors")),
     }
 }

@@ -137,7 +137,7 @@ pub(crate) fn enqueue_if_cleared<R>(
 ) -> Option<R> {
     let _launching = queue.begin_launch()?;
     if queue.has_graph_launch() | !are_cleared() {
-        std::hint::cold_path();
+        crate::sync::cold_path();
         return None;
     }
     let result = work();

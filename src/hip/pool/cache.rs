@@ -83,7 +83,7 @@ impl Cache {
     #[inline(always)]
     fn with<R>(&self, change: impl FnOnce(&mut Bins) -> R) -> R {
         while self.is_locked.swap(true, Acquire) {
-            std::hint::cold_path();
+            crate::sync::cold_path();
             std::thread::yield_now();
         }
         let _unlock = Unlock(&self.is_locked);

@@ -19,7 +19,7 @@ use crate::error::ensure;
 use crate::sys::hip::{hipStream_t, hipStreamQuery, ihipStream_t};
 use crate::util::{Handle, end_example, example};
 use std::sync::Arc;
-use std::{fmt, hint, ptr};
+use std::{fmt, ptr};
 
 /// A queue of work on one device. Allocations, copies, kernels and library calls hang off it.
 ///
@@ -211,7 +211,7 @@ impl Stream {
     ) -> Option<Result<()>> {
         let queue = &**self.queue();
         if self.is_recording() {
-            hint::cold_path();
+            crate::sync::cold_path();
             return None;
         }
         let are_cleared = || {

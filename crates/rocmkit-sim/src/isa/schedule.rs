@@ -106,9 +106,9 @@ impl Scheduler<'_, '_> {
             while resident.len() < limit
                 && let Some(id) = ids.next()
             {
-                resident
-                    .push_mut(Workgroup::default())
-                    .start(launch, id, entry);
+                let mut workgroup = Workgroup::default();
+                workgroup.start(launch, id, entry);
+                resident.push(workgroup);
             }
             if resident.is_empty() {
                 return Ok(());
