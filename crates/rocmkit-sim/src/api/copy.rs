@@ -4,6 +4,7 @@ use std::ffi::c_int;
 use std::sync::Arc;
 
 use super::{Address, In, call, fat_binary};
+use crate::model::Quirk;
 use crate::runtime::{Extent, Handle, Kind, Place, Runtime, Side, Task, Transfer};
 use crate::status::{self, Result, Status, ensure};
 
@@ -236,10 +237,16 @@ fn classify(runtime: &Runtime, place: Place, extent: Extent) -> Result<End> {
     if runtime.memory.is_pageable(place.address) {
         return Ok(None);
     }
-    runtime
-        .memory
-        .spanning(place.address, span)
-        .map(|block| Some((block.kind, block.device)))
+    let block = runtime.memory.spanning(place.address, span)?;
+    let is_confined = place.pitch != 0 && runtime.settings.profile.has(Quirk::PitchedFillOneChunk);
+    ensure!(
+        !is_confined || span <= block.end() - place.address,
+        INVALID_VALUE,
+        "AMD's runtime checks a pitched copy against one mapping, and {span} bytes at {:#x} exceed {}",
+        place.address,
+        block.describe()
+    );
+    Ok(Some((block.kind, block.device)))
 }
 
 fn side(place: Place, end: End) -> Side {

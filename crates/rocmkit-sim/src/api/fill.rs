@@ -4,8 +4,30 @@ use std::ffi::c_int;
 
 use super::copy::{Extent3, Pitched, Timing};
 use super::{Address, call};
-use crate::runtime::{Extent, Fill, Handle, Place, Task};
+use crate::model::Quirk;
+use crate::runtime::{Extent, Fill, Handle, Place, Runtime, Task};
 use crate::status::{Result, Status, ensure};
+
+/// AMD's runtimes judge a fill that has a pitch by the one allocation or mapping in which it starts.
+pub(super) fn check_pitched(runtime: &Runtime, to: Place, extent: Extent, is_node: bool) -> Result {
+    if to.pitch == 0 || !runtime.settings.profile.has(Quirk::PitchedFillOneChunk) {
+        return Ok(());
+    }
+    let block = runtime.memory.containing(to.address)?;
+    let padded = to.pitch.saturating_mul(extent.height);
+    let filled = (extent.width.saturating_mul(extent.height)).saturating_mul(extent.depth);
+    let is_linear = is_node && extent.height == 1;
+    ensure!(
+        (!is_node || padded <= block.size) && (is_linear || filled <= block.end() - to.address),
+        INVALID_VALUE,
+        "AMD's runtime checks a pitched fill against one mapping, and {} rows of {} bytes, {} apart, exceed {}",
+        extent.height * extent.depth,
+        extent.width,
+        to.pitch,
+        block.describe()
+    );
+    Ok(())
+}
 
 fn fill(
     name: &'static str,
@@ -20,6 +42,7 @@ fn fill(
             return Ok(());
         }
         let block = runtime.memory.spanning(to.address, to.span(extent)?)?;
+        check_pitched(runtime, to, extent, runtime.is_capturing(stream))?;
         // The real runtime does not wait when it fills device memory from its start.
         let waits =
             timing == Timing::Null && (block.kind.is_host_visible() || block.base != to.address);

@@ -209,6 +209,7 @@ pub(super) extern "C" fn hipGraphAddMemsetNode(
                 layer: 0,
             };
             runtime.memory.spanning(address, to.span(extent)?)?;
+            super::fill::check_pitched(runtime, to, extent, true)?;
             Ok(Body::Task(Task::Fill(Fill {
                 to,
                 extent,

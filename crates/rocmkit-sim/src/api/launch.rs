@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::graph_node::KernelParameters;
 use super::{In, Out, call, explain, fat_binary};
+use crate::model::Quirk;
 use crate::runtime::hardware::{LDS_BYTES, MAX_BLOCK, PROCESSORS};
 use crate::runtime::{Arguments, Function, Handle, Launch, Module, Runtime, Shape, Task};
 use crate::status::{self, Failure, Result, Status, ensure, failure};
@@ -112,6 +113,11 @@ impl Request {
             device == current,
             INVALID_HANDLE,
             "the stream belongs to device {device}, and the thread's device is {current}"
+        );
+        ensure!(
+            !(self.cooperative && runtime.settings.profile.has(Quirk::NoManagedOrCooperative)),
+            LAUNCH_FAILURE,
+            "HIP for Windows has no cooperative launch"
         );
         let task = self.into_task(runtime, (module, function), device)?;
         let record = |runtime: &mut Runtime, event| match event {

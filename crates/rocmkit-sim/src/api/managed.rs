@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::memory::allocate;
 use super::{Address, Location, Out, call};
+use crate::model::Quirk;
 use crate::runtime::{Allocation, Handle, Kind, Runtime, hardware};
 use crate::status::{Result, Status, ensure, failure};
 
@@ -39,6 +40,16 @@ pub(super) extern "C" fn hipMallocManaged(
             flags,
         )
     })
+}
+
+/// A runtime without managed memory still allocates it, as host memory, but keeps no advice.
+fn ensure_advice_is_kept(runtime: &Runtime) -> Result {
+    ensure!(
+        !runtime.settings.profile.has(Quirk::NoManagedOrCooperative),
+        INVALID_VALUE,
+        "HIP for Windows has no managed memory, and keeps no advice"
+    );
+    Ok(())
 }
 
 /// The whole pages of a range.
@@ -138,6 +149,7 @@ pub(super) extern "C" fn hipMemPrefetchAsync_v2(
 
 fn advise(runtime: &mut Runtime, pointer: Address, len: u64, advice: u32, device: c_int) -> Result {
     runtime.forbid_in_strict_capture("hipMemAdvise")?;
+    ensure_advice_is_kept(runtime)?;
     let (key, value) = match advice {
         1 | 2 => ((READ_MOSTLY, 0), (advice == 1).into()),
         3 => ((PREFERRED_LOCATION, 0), place(runtime, device)?),
@@ -179,6 +191,7 @@ pub(super) extern "C" fn hipMemRangeGetAttribute(
     len: u64,
 ) -> Status {
     call("hipMemRangeGetAttribute", |runtime| {
+        ensure_advice_is_kept(runtime)?;
         let fits = size == 4 || (attribute == ACCESSED_BY && size > 0 && size.is_multiple_of(4));
         ensure!(
             fits,

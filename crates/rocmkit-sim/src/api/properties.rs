@@ -3,6 +3,8 @@
 use std::ffi::{c_char, c_int};
 
 use super::{Out, Text, call};
+use crate::model::Quirk;
+use crate::runtime::Runtime;
 use crate::runtime::hardware::{self, LDS_BYTES, MAX_BLOCK, PITCH_ALIGNMENT, PROCESSORS};
 use crate::status::{Result, Status, ensure, failure};
 
@@ -24,6 +26,8 @@ use Field::{Absent, Int, Size};
 const NO_ATTRIBUTE: u32 = u32::MAX;
 const ATTRIBUTE_PCI_BUS: u32 = 67;
 const ATTRIBUTE_TOTAL_MEMORY: u32 = 84;
+/// ConcurrentManagedAccess, CooperativeLaunch, DirectManagedMemAccessFromHost and ManagedMemory.
+const MANAGED_OR_COOPERATIVE: [u32; 4] = [9, 10, 13, 24];
 
 /// Each `hipDeviceAttribute_t` that the real runtime answers, with its field and its value. What
 /// is not listed is 0, and textures are: they are not simulated.
@@ -122,10 +126,12 @@ const FACTS: &[(u32, Field, u32)] = &[
     (NO_ATTRIBUTE, Int(1428), 0b0_1001_0111_1111_1111), // arch: atomics, doubles, votes, shuffles, system fences, 3-D grids
 ];
 
-fn value(attribute: u32, listed: u32, device: usize, capacity: u64) -> u64 {
+fn value(runtime: &Runtime, attribute: u32, listed: u32, device: usize) -> u64 {
+    let is_lacking = runtime.settings.profile.has(Quirk::NoManagedOrCooperative);
     match attribute {
         ATTRIBUTE_PCI_BUS => pci_bus(device) as u64,
-        ATTRIBUTE_TOTAL_MEMORY => capacity,
+        ATTRIBUTE_TOTAL_MEMORY => runtime.devices[device].capacity,
+        _ if is_lacking && MANAGED_OR_COOPERATIVE.contains(&attribute) => 0,
         _ => listed.into(),
     }
 }
@@ -170,8 +176,7 @@ pub(super) extern "C" fn hipGetDevicePropertiesR0600(
         put(UUID, &uuid(device));
         put(ARCH_NAME, hardware::TARGET.as_bytes());
         for &(attribute, field, listed) in FACTS {
-            let value =
-                value(attribute, listed, device, runtime.devices[device].capacity).to_le_bytes();
+            let value = value(runtime, attribute, listed, device).to_le_bytes();
             match field {
                 Int(offset) => put(offset, &value[..4]),
                 Size(offset) => put(offset, &value),
@@ -194,7 +199,7 @@ pub(super) extern "C" fn hipDeviceGetAttribute(
             .find(|fact| fact.0 == attribute && attribute != NO_ATTRIBUTE);
         let fact = fact
             .ok_or_else(|| failure!(INVALID_VALUE, "there is no device attribute {attribute}"))?;
-        let value = value(attribute, fact.2, device, runtime.devices[device].capacity);
+        let value = value(runtime, attribute, fact.2, device);
         result.set(c_int::try_from(value).unwrap_or(c_int::MAX))
     })
 }

@@ -1,13 +1,17 @@
 //! Reserving addresses, and mapping physical memory into them.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::{Address, In, Location, Out, call};
+use crate::model::Quirk;
 use crate::runtime::hardware::PAGE;
 use crate::runtime::{Allocation, Backing, Handle, Kind, Physical, Runtime};
 use crate::status::{Result, Status, ensure, failure};
 
 const RECOMMENDED_GRANULARITY: u64 = 2 << 20;
+/// On Windows, less memory than this is cut from a shared block.
+const SHARED_BELOW: u64 = 4 << 20;
 
 /// A `hipMemAllocationProp`.
 #[derive(Clone, Copy)]
@@ -72,6 +76,34 @@ fn mappings(runtime: &Runtime, pointer: Address, size: u64) -> Result<Vec<Addres
         next = block.end();
     }
     Ok(bases)
+}
+
+/// The bytes that a mapping of new physical memory will reach.
+fn backing(runtime: &Runtime, device: usize, size: u64) -> Result<Arc<Backing>> {
+    if size >= SHARED_BELOW || !runtime.settings.profile.has(Quirk::SmallMappingsAlias) {
+        return Backing::device(size);
+    }
+    // The runtime forgets where in the shared block the memory lies, and maps the block's start.
+    let mut all = runtime.physical.iter().map(|(_, physical)| physical);
+    match all.find(|other| other.device == device && other.size < SHARED_BELOW) {
+        Some(other) => Ok(other.backing.clone()),
+        None => Backing::device(SHARED_BELOW),
+    }
+}
+
+/// The same runtime forgets the offset when it unmaps, and takes `size` bytes from the start of
+/// the reserved range that holds `pointer`.
+fn unmap_start_of_range(runtime: &mut Runtime, pointer: Address, size: u64) {
+    let Some((&start, _)) = runtime.memory.reservations.range(..=pointer).next_back() else {
+        return;
+    };
+    let bases = runtime.memory.iter().map(|block| block.base);
+    let hit: Vec<_> = (bases.filter(|base| (start..start + size).contains(base))).collect();
+    for base in hit {
+        if let Some(block) = runtime.memory.find_mut(base) {
+            block.is_lost = true;
+        }
+    }
 }
 
 fn drop_reference(runtime: &mut Runtime, handle: Handle) -> Result {
@@ -160,10 +192,11 @@ pub(super) extern "C" fn hipMemCreate(
         ensure!(flags == 0, INVALID_VALUE, "the flags must be 0");
         let device = properties.get()?.device(runtime)?;
         runtime.ensure_room(device, size)?;
+        let backing = backing(runtime, device, size)?;
         handle.set(runtime.physical.insert(Physical {
             device,
             size,
-            backing: Backing::device(size)?,
+            backing,
             references: 1,
         }))
     })
@@ -281,6 +314,9 @@ pub(super) extern "C" fn hipMemUnmap(pointer: Address, size: u64) -> Status {
             let handle = runtime.memory.containing(base)?.physical;
             runtime.memory.free(base);
             handle.map_or(Ok(()), |handle| drop_reference(runtime, handle))?;
+        }
+        if runtime.settings.profile.has(Quirk::SmallMappingsAlias) {
+            unmap_start_of_range(runtime, pointer, size);
         }
         Ok(())
     })

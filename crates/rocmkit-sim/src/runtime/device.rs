@@ -102,13 +102,16 @@ impl State {
 
     /// Bytes of a device's memory that are not allocated.
     pub fn free_memory(&self, device: usize) -> u64 {
+        (self.devices[device].capacity).saturating_sub(self.used_memory(device))
+    }
+
+    /// Bytes that are allocated on a device. What exceeds its capacity has spilled to the host.
+    pub(super) fn used_memory(&self, device: usize) -> u64 {
         let physical = self
             .physical
             .iter()
             .filter(|(_, physical)| physical.device == device);
-        let used = self.memory.device_bytes(device)
-            + physical.map(|(_, physical)| physical.size).sum::<u64>();
-        self.devices[device].capacity.saturating_sub(used)
+        self.memory.device_bytes(device) + physical.map(|(_, physical)| physical.size).sum::<u64>()
     }
 
     /// What the program holds on a device, by the names that the controls use.
@@ -143,10 +146,7 @@ impl State {
         let host = held().filter(|block| matches!(block.kind, Kind::Pinned | Kind::Managed));
         [
             ("allocations", allocations as u64),
-            (
-                "device_bytes",
-                self.devices[device].capacity - self.free_memory(device),
-            ),
+            ("device_bytes", self.used_memory(device)),
             ("host_bytes", host.map(|block| block.size).sum()),
             (
                 "streams",

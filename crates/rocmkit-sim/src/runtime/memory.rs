@@ -12,6 +12,7 @@ use std::sync::{Arc, Weak};
 use super::marks::{Marks, Use};
 use super::races::Histories;
 use super::{Backing, Handle, State};
+use crate::model::Quirk;
 use crate::status::{Result, ensure, failure};
 
 /// Where device memory lies. Buffer descriptors hold 48 bits of an address.
@@ -78,6 +79,8 @@ pub struct Allocation {
     /// For a mapping: what is mapped, and each device's `hipMemAccessFlags`.
     pub physical: Option<Handle>,
     pub access: BTreeMap<usize, u32>,
+    /// A mapping whose pages were taken away by the unmapping of another.
+    pub is_lost: bool,
     /// Stream-ordered memory that its stream has not reached yet, or that a graph has freed.
     pub dormant: bool,
     /// `hipFreeAsync` has been called.
@@ -103,6 +106,7 @@ impl Allocation {
             backing,
             physical: None,
             access: BTreeMap::new(),
+            is_lost: false,
             dormant: false,
             freeing: false,
             owner: Weak::new(),
@@ -355,7 +359,7 @@ impl State {
     /// Allocates memory that the simulator owns.
     pub fn allocate(&mut self, size: u64, kind: Kind, device: usize, flags: u32) -> Result<u64> {
         let (base, backing) = if kind.is_host_visible() {
-            let capacity = self.devices[device].capacity.max(self.settings.memory);
+            let capacity = self.host_memory(device);
             ensure!(
                 size <= capacity,
                 OUT_OF_MEMORY,
@@ -372,10 +376,20 @@ impl State {
         Ok(self.memory.insert(block))
     }
 
+    /// Bytes of the simulated machine's own memory.
+    fn host_memory(&self, device: usize) -> u64 {
+        self.devices[device].capacity.max(self.settings.memory)
+    }
+
     pub fn ensure_room(&self, device: usize, size: u64) -> Result {
         let (free, capacity) = (self.free_memory(device), self.devices[device].capacity);
+        let room = match self.settings.profile.has(Quirk::SpillsToHost) {
+            true => (capacity.saturating_add(self.host_memory(device)))
+                .saturating_sub(self.used_memory(device)),
+            false => free,
+        };
         ensure!(
-            size <= free,
+            size <= room,
             OUT_OF_MEMORY,
             "{size} bytes were asked for, and device {device} has {free} of its {capacity} free"
         );

@@ -227,6 +227,11 @@ impl<'a> Windows<'a> {
     /// Whether the task may write to an allocation, or why it may not even read it.
     fn permission(&self, state: &State, block: &Allocation) -> std::result::Result<bool, String> {
         let (device, owner) = (self.context.device, block.device);
+        if block.is_lost {
+            return Err(
+                "HIP 7.2 for Windows unmapped it in place of a later part of its range".into(),
+            );
+        }
         if block.kind == Kind::Mapped {
             let own = block.access.get(&device);
             return match own.or(block.access.get(&owner).filter(|_| !self.for_kernel)) {
