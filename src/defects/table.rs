@@ -29,11 +29,11 @@ macro_rules! defects {
 
 defects! {
     SmallMappingsAlias "small-mappings-alias" {
-        summary: "Physical memory under 4 MiB is part of a shared block, and mapping it maps the start of that block.",
+        summary: "Physical memory under 4 MiB is part of a shared block, and mapping it maps the start of that block. Unmapping always takes the start of the reserved range.",
         library: Hip, system: Some(Windows), since: None, fixed: Some([7, 13, 0]),
-        source: "`palresource.cpp`, `palvirtual.cpp`; rocm-systems 1879",
-        handling: Documented,
-        response: "",
+        source: "`palresource.cpp`, `palvirtual.cpp`; rocm-systems 1848, 1879",
+        handling: WorkedAround,
+        response: "A `GrowableBuffer` takes memory in pieces of 4 MiB or more, and leaves the start of its reserved range unused.",
     }
     LateSubmission "late-submission" {
         summary: "A stream's commands reach the GPU only after 256 of them, or when that stream is waited for or queried.",
@@ -59,30 +59,30 @@ defects! {
     NoManagedOrCooperative "no-managed-or-cooperative" {
         summary: "There is no managed memory and no cooperative launch.",
         library: Hip, system: Some(Windows), since: None, fixed: None,
-        source: "`palsettings.cpp`",
-        handling: Documented,
-        response: "",
+        source: "`palsettings.cpp`, `paldevice.cpp`",
+        handling: Refused,
+        response: "Both are `ErrorKind::Unsupported`. Use `Device::mapped`, and a launch of its own for the work after each grid-wide barrier.",
     }
     NoGfx12Generic "no-gfx12-generic" {
         summary: "The loader does not know the target `gfx12-generic`.",
         library: Hip, system: Some(Windows), since: None, fixed: Some([7, 14, 0]),
         source: "rocm-systems 6309",
-        handling: Documented,
-        response: "",
+        handling: WorkedAround,
+        response: "`Device::load` gives HIP such code, yours and rocmkit's, with the GPU's own name in its header. Code that a library loads by itself is not covered.",
     }
     CuMaskIgnored "cu-mask-ignored" {
         summary: "A stream reports its CU mask, and runs on every CU.",
         library: Hip, system: Some(Windows), since: None, fixed: None,
-        source: "`hip_stream.cpp`",
-        handling: Documented,
-        response: "",
+        source: "`hip_stream.cpp`, `palvirtual.cpp`",
+        handling: Refused,
+        response: "`Device::stream_confined_to` is `ErrorKind::Unsupported`; use priorities or smaller grids. The deprecated `stream_with_multiprocessors` still gives a stream, whose `allowed_multiprocessors` lists them all.",
     }
     SpillsToHost "spills-to-host" {
         summary: "An allocation that does not fit the GPU's memory goes to system memory, and succeeds.",
         library: Hip, system: Some(Windows), since: None, fixed: None,
-        source: "`palresource.cpp`",
-        handling: Documented,
-        response: "",
+        source: "`palresource.cpp`, `hip_memory.cpp`",
+        handling: WorkedAround,
+        response: "Before it takes memory the pool asks what is free, and gives back its idle segments if that avoids a spill. Buffers that cannot fit still spill: size them by `Device::memory_budget`, or call `Pool::set_limit` to get an error.",
     }
     GraphsReplayEachNode "graphs-replay-each-node" {
         summary: "Each launch of a graph enqueues every node again.",
@@ -129,9 +129,9 @@ defects! {
     MappedMemoryUncached "mapped-memory-uncached" {
         summary: "Mapped host memory bypasses the GPU's L2 cache unless it is asked to be non-coherent.",
         library: Hip, system: None, since: None, fixed: None,
-        source: "`hip_memory.cpp`; hip-ep 1005",
-        handling: Documented,
-        response: "",
+        source: "`hip_memory.cpp`, `palresource.cpp`; hip-ep 1005",
+        handling: WorkedAround,
+        response: "`Device::mapped` asks for non-coherent memory, and its guards wait for the stream. Use `mapped_coherent` if the host uses a raw pointer while work on the memory is pending.",
     }
     EventWaitHoldsLock "event-wait-holds-lock" {
         summary: "`hipEventSynchronize` spins with the event locked, so other calls on that event wait too.",
@@ -141,11 +141,11 @@ defects! {
         response: "",
     }
     PitchedFillOneChunk "pitched-fill-one-chunk" {
-        summary: "A pitched fill of virtual memory is refused if it spans two mappings.",
+        summary: "A pitched fill or copy is checked against the one mapping of virtual memory in which it starts, and refused if it is too large for that.",
         library: Hip, system: None, since: None, fixed: None,
         source: "`hip_memory.cpp`",
-        handling: Documented,
-        response: "",
+        handling: WorkedAround,
+        response: "rocmkit cuts its own pitched fills and copies where a mapping ends.",
     }
     CooperativeNotCaptured "cooperative-not-captured" {
         summary: "During a capture, a cooperative launch runs at once and is left out of the graph.",

@@ -6,7 +6,8 @@ use super::status::Api;
 use super::storage::{Format, MOST, Shape, Storage, read, write};
 use super::{Coo, Csc, Csr, Float, Sparse, SparseIn};
 use crate::error::ensure;
-use crate::hip::{self, Access};
+use crate::hip::Access;
+use crate::hip::memory::rows::{self, Stepped};
 use crate::library::operand::{self, Operand};
 use crate::library::{Object, call, object};
 use crate::sys::hip::hipMemcpyDeviceToDevice;
@@ -197,17 +198,12 @@ impl Sparse {
         let height = a.shape.outer;
         let [width, pitch] = [a.shape.inner, a.shape.ld].map(|len| len * a.kind.size());
         let copy = self.stream().alloc::<u8>(height * width)?;
-        let (to, from, way) = (
-            copy.as_raw().cast(),
-            a.address(0).cast(),
-            hipMemcpyDeviceToDevice,
-        );
+        let to = Stepped(copy.as_raw().cast(), width);
+        let from = Stepped(a.address(0).cast(), pitch);
         let accesses = [access(a), write(&copy)];
         // SAFETY: the source is the view's lines, and `copy` holds them all. Both are declared.
         self.stream().submit(&accesses, |raw| unsafe {
-            hip::status::call!(hipMemcpy2DAsync(
-                to, width, from, pitch, width, height, way, raw
-            ))
+            rows::copy(raw, [to, from], width, height, hipMemcpyDeviceToDevice)
         })?;
         Ok(copy)
     }

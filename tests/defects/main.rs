@@ -3,6 +3,12 @@
 #[macro_use]
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(not(windows))]
+#[path = "../stub/mod.rs"]
+mod stub;
 
+mod features;
+#[cfg(feature = "sim")]
+mod memory;
 mod profiles;
 mod rig;

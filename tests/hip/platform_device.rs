@@ -1,4 +1,5 @@
 use crate::support::{assert_error, assert_refused, device, stream};
+use rocmkit::defects::System;
 use rocmkit::hip::{Attribute, Limit, Priority, WaitMode};
 use rocmkit::{Device, ErrorKind, Result, Stream};
 
@@ -56,9 +57,12 @@ device_tests! {
         }
         let (first, second) = (stream(), stream());
         assert_ne!(first.id()?, second.id()?);
-        assert_eq!(device.stream_with_multiprocessors([3, 0])?.allowed_multiprocessors()?, [0, 3]);
-        assert_refused(device.stream_with_multiprocessors([9999]), "no multiprocessor 9999");
-        assert_refused(device.stream_with_multiprocessors([]), "at least one");
+        match System::current()? {
+            System::Windows => assert_error(device.stream_confined_to([3, 0]), ErrorKind::Unsupported, "cannot confine"),
+            _ => assert_eq!(device.stream_confined_to([3, 0])?.allowed_multiprocessors()?, [0, 3]),
+        }
+        assert_refused(device.stream_confined_to([9999]), "no multiprocessor 9999");
+        assert_refused(device.stream_confined_to([]), "at least one");
         Ok(())
     }
 

@@ -151,7 +151,12 @@ device_tests! {
         assert_refused(meet.max_active_blocks(0, 0), "1 to 1024 threads");
         let (mut arrived, mut seen) = (stream.zeros(1)?, stream.zeros(8)?);
         // SAFETY: the kernel counts in one element, and each of the 8 blocks writes its own.
-        unsafe { meet.launch(&stream, Launch::new(8, 1).cooperative(), (&mut arrived, &mut seen))? };
+        let launched = unsafe { meet.launch(&stream, Launch::new(8, 1).cooperative(), (&mut arrived, &mut seen)) };
+        if stream.device().attribute(rocmkit::hip::Attribute::CooperativeLaunch)? == 0 {
+            assert_error(launched, ErrorKind::Unsupported, "no cooperative launch");
+            return Ok(());
+        }
+        launched?;
         assert_eq!(stream.download(&seen)?, [8; 8]);
         Ok(())
     }

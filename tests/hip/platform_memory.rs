@@ -1,6 +1,6 @@
-use crate::support::{assert_error, assert_refused, stream};
+use crate::support::{assert_error, assert_refused, device, stream};
 use crate::{Add, module};
-use rocmkit::hip::{Advice, Location, MemoryKind, Pitch, pointer_info};
+use rocmkit::hip::{Advice, Attribute, Location, MemoryKind, Pitch, UnifiedBuffer, pointer_info};
 use rocmkit::sys::hip;
 use rocmkit::{Buffer, ErrorKind, Launch, Result};
 use std::sync::Arc;
@@ -14,6 +14,19 @@ fn indices(
     let rows = (0..depth).flat_map(|z| (0..height).map(move |y| z * rows + y));
     rows.flat_map(|y| (0..width).map(move |x| start + y * row + x))
         .collect()
+}
+
+/// Managed memory, or `None` on a platform that has none and refuses it.
+fn managed<T: bytemuck::Pod>(len: usize) -> Result<Option<UnifiedBuffer<T>>> {
+    if device().attribute(Attribute::ManagedMemory)? == 0 {
+        assert_error(
+            device().managed::<T>(len),
+            ErrorKind::Unsupported,
+            "no managed memory",
+        );
+        return Ok(None);
+    }
+    device().managed(len).map(Some)
 }
 
 device_tests! {
@@ -69,7 +82,7 @@ device_tests! {
     fn host_and_device_share_unified_memory() -> Result<()> {
         let stream = stream();
         let add = Add::new(stream.device());
-        for mut x in [stream.device().mapped::<u32>(3)?, stream.device().managed(3)?] {
+        for mut x in [device().mapped::<u32>(3)?, device().mapped_coherent(3)?].into_iter().chain(managed(3)?) {
             assert_eq!(*x.host()?, [0; 3]);
             x.host_mut()?.copy_from_slice(&[1, 2, 3]);
             add.run(&stream, &mut x, 10)?;
@@ -78,7 +91,9 @@ device_tests! {
             x.host_mut()?.fill(0);
             assert_eq!(stream.download(&copy)?, [11, 12, 13]);
         }
-        assert!(stream.device().managed::<u32>(0)?.host()?.is_empty());
+        for empty in managed::<u32>(0)?.into_iter().chain([device().mapped(0)?]) {
+            assert!(empty.host()?.is_empty());
+        }
         Ok(())
     }
 
@@ -101,8 +116,8 @@ device_tests! {
 
     fn managed_memory_takes_advice() -> Result<()> {
         let stream = stream();
-        let x = stream.device().managed::<u8>(1 << 16)?;
         assert_refused(stream.device().mapped::<u8>(1)?.placement(), "not managed");
+        let Some(x) = managed::<u8>(1 << 16)? else { return Ok(()) };
         x.advise(Advice::ReadMostly(true))?;
         x.advise(Advice::PreferredLocation(Some(Location::Host)))?;
         stream.prefetch(&x, Location::Device(0))?;

@@ -1,5 +1,6 @@
 use crate::support::assert_error;
 use crate::{Add, private_device, sized_device};
+use rocmkit::defects::System;
 use rocmkit::hip::{GraphPool, Operation};
 use rocmkit::sim::{self, Calls};
 use rocmkit::{Buffer, ErrorKind, ErrorKind::OutOfMemory, Launch, Result};
@@ -46,7 +47,10 @@ device_tests! {
         drop(first.zeros::<u8>(30 * MIB)?);
         let x = second.alloc::<u8>(44 * MIB)?;
         assert_eq!(device.pool().stats().reserved, x.len());
-        assert_error(second.alloc::<u8>(40 * MIB), OutOfMemory, "with 46137344 in use");
+        // Windows would put it in system memory.
+        if System::current()? != System::Windows {
+            assert_error(second.alloc::<u8>(40 * MIB), OutOfMemory, "with 46137344 in use");
+        }
         // What is left of the device can be had to the last byte.
         assert_eq!(second.alloc::<u8>(20 * MIB)?.len() + x.len(), 64 * MIB);
         Ok(())

@@ -78,9 +78,9 @@ rocsparse_tests! {
         Ok(())
     }
 
-    fn managed_memory_is_a_vector_as_it_stands() {
+    fn unified_memory_is_a_vector_as_it_stands() {
         let sparse = sparse();
-        let (mut x, mut y) = (device().managed(2)?, device().managed(2)?);
+        let (mut x, mut y) = (device().mapped(2)?, device().mapped(2)?);
         x.host_mut()?.copy_from_slice(&[1.0, 2.0]);
         sparse.spmv(1.0, &lower(sparse.stream())?, &x, 0.0, &mut y)?;
         assert_eq!(*y.host()?, [2.0, 9.0]);

@@ -2,6 +2,9 @@
 //! needs. `tests/stub/mod.rs` compiles it, for loader tests and for measuring the wrappers alone.
 //!
 //! It has no `hipDeviceGetLimit`, and its last error never clears. Its work is done at once.
+//!
+//! With `IDLE_RDNA4_ON_WINDOWS` set, it has a gfx1200 and a gfx1201, says that it is HIP for
+//! Windows, and like that loads only code whose header names the very GPU.
 
 #![allow(non_snake_case)]
 
@@ -20,6 +23,7 @@ mod hip {
 }
 
 thread_local! {
+    static DEVICE: Cell<c_int> = const { Cell::new(0) };
     static CALLS: Cell<u64> = const { Cell::new(0) };
     static MEMORY: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
 }
@@ -72,9 +76,34 @@ unsafe fn give<T>(place: *mut T, value: T) -> c_int {
 /// Nothing reads through it.
 const HANDLE: usize = 0x1000;
 
-fn properties() -> hip::hipDeviceProp_tR0600 {
+fn is_rdna4_on_windows() -> bool {
+    std::env::var_os("IDLE_RDNA4_ON_WINDOWS").is_some()
+}
+
+/// Each GPU's target, and the `e_flags` of clang's code objects for it.
+fn gpus() -> &'static [(&'static str, u32)] {
+    match is_rdna4_on_windows() {
+        true => &[("gfx1200", 0x48), ("gfx1201", 0x4e)],
+        false => &[("gfx1151", 0x4a)],
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn rocmkitRuntimeSystem() -> *const c_char {
+    if is_rdna4_on_windows() { c"windows".as_ptr() } else { std::ptr::null() }
+}
+
+unsafe fn load(place: *mut usize, image: *const u8) -> c_int {
+    let flags = unsafe { image.add(48).cast::<u32>().read_unaligned() };
+    if is_rdna4_on_windows() && flags != gpus()[DEVICE.get() as usize].1 {
+        return hip::hipErrorNoBinaryForGpu as c_int;
+    }
+    unsafe { give(place, HANDLE) }
+}
+
+fn properties(device: c_int) -> hip::hipDeviceProp_tR0600 {
     let mut properties = hip::hipDeviceProp_tR0600::default();
-    for (to, from) in properties.gcnArchName.iter_mut().zip(b"gfx1151") {
+    for (to, from) in properties.gcnArchName.iter_mut().zip(gpus()[device as usize].0.as_bytes()) {
         *to = *from as c_char;
     }
     properties.totalGlobalMem = 96 << 30;
@@ -90,11 +119,14 @@ exports! {
         | hipModuleLaunchKernel | hipEventRecord | hipEventDestroy | hipStreamWaitEvent
         | rocblas_destroy_handle | rocblas_set_stream | rocblas_set_workspace
         | rocblas_set_pointer_mode | rocblas_set_atomics_mode: () => 0;
-    hipStreamCreateWithPriority | hipEventCreateWithFlags | hipModuleLoadData
+    hipStreamCreateWithPriority | hipEventCreateWithFlags
         | hipModuleGetFunction | rocblas_create_handle: (place: *mut usize) => give(place, HANDLE);
-    hipGetDeviceCount: (count: *mut c_int) => give(count, 1);
+    hipGetDeviceCount: (count: *mut c_int) => give(count, gpus().len() as c_int);
+    hipGetDevice: (device: *mut c_int) => give(device, DEVICE.get());
+    hipSetDevice: (device: c_int) => { DEVICE.set(device); 0 };
+    hipModuleLoadData: (place: *mut usize, image: *const u8) => load(place, image);
     hipRuntimeGetVersion: (version: *mut c_int) => give(version, 70_200_000);
-    hipGetDevicePropertiesR0600: (place: *mut hip::hipDeviceProp_tR0600) => give(place, properties());
+    hipGetDevicePropertiesR0600: (place: *mut hip::hipDeviceProp_tR0600, device: c_int) => give(place, properties(device));
     hipMemGetInfo: (free: *mut usize, total: *mut usize) => give(free, MEMORY.get().0) + give(total, MEMORY.get().1);
     hipGetLastError: () => 100;
     hipDeviceSynchronize: () => wait() + 100;

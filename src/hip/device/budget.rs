@@ -25,7 +25,8 @@ impl Device {
         let free = (memory.free)
             .min(memory.total.saturating_sub(pool.reserved))
             .min(self.room_on_apu().unwrap_or(usize::MAX));
-        let limit = self.pool().limit().unwrap_or(usize::MAX);
+        // On Windows the cache can lie beyond the total, in system memory.
+        let limit = self.pool().limit().unwrap_or(usize::MAX).min(memory.total);
         Ok((free + pool.cached).min(limit.saturating_sub(pool.in_use)))
     }
 

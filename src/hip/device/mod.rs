@@ -54,6 +54,17 @@ pub struct MemoryInfo {
 }
 
 impl MemoryInfo {
+    pub(super) fn of(gpu: &Gpu) -> Result<Self> {
+        let _current = gpu.enter()?;
+        let (mut free, mut total) = (0, 0);
+        // SAFETY: both are valid places for the results.
+        unsafe { call!(hipMemGetInfo(&mut free, &mut total))? };
+        Ok(Self {
+            free: free.min(total),
+            total,
+        })
+    }
+
     /// Bytes that are not free.
     pub fn used(&self) -> usize {
         self.total.saturating_sub(self.free)
@@ -130,14 +141,7 @@ impl Device {
     /// Asks the driver how much memory is free. What the pool has cached counts as used.
     #[doc(alias = "hipMemGetInfo")]
     pub fn memory_info(&self) -> Result<MemoryInfo> {
-        let _current = self.gpu().enter()?;
-        let (mut free, mut total) = (0, 0);
-        // SAFETY: both are valid places for the results.
-        unsafe { call!(hipMemGetInfo(&mut free, &mut total))? };
-        Ok(MemoryInfo {
-            free: free.min(total),
-            total,
-        })
+        MemoryInfo::of(self.gpu())
     }
 
     /// Waits for all work on this device, other libraries' included.

@@ -1,6 +1,7 @@
 //! Graphs put together from parts, with branches that can run side by side.
 
 use super::Graph;
+use crate::defects::Defect;
 use crate::error::ensure;
 use crate::hip::callback::run_guarded;
 use crate::hip::capture::{RawGraph, Recorded};
@@ -137,11 +138,13 @@ impl GraphBuilder {
         if width == 0 {
             return Ok(self);
         }
+        // One row needs no pitch, and with none HIP lets it span a growable buffer's mappings.
+        let is_confined = Defect::PitchedFillOneChunk.applies();
         let fill = hipMemsetParams {
             dst,
             elementSize: 1,
             height: 1,
-            pitch: width,
+            pitch: if is_confined { 0 } else { width },
             value: 0,
             width,
         };

@@ -184,7 +184,8 @@ impl Function {
             return Err(Error::new(
                 ErrorKind::Unsupported,
                 "this device has no cooperative launch",
-            ));
+            )
+            .with_remedy("launch the work after each grid-wide barrier as a kernel of its own"));
         }
         let ([gx, gy, gz], [bx, by, bz]) = (launch.grid, launch.block);
         // SAFETY: the caller's promise. HIP copies the arguments before it returns.

@@ -2,6 +2,7 @@
 
 use super::function::Function;
 use super::{DynKernel, Kernel, Signature, names};
+use crate::defects::Defect;
 use crate::error::{ensure, invalid};
 use crate::hip::memory::{Allocation, Buffer};
 use crate::hip::status::call;
@@ -11,7 +12,7 @@ use crate::sys::hip::{hipModule_t, ihipModule_t};
 use crate::util::{Handle, end_example, example};
 use crate::{Device, Error, ErrorKind, Result};
 use bytemuck::Pod;
-use rocmkit_object::{Binary, CodeObject, Image};
+use rocmkit_object::{Binary, CodeObject, Image, Target};
 use std::ffi::{CStr, CString};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -81,6 +82,29 @@ fn runs_unasked(image: &Image) -> bool {
     }
 }
 
+/// Code for `gfx12-generic` under the name of `gpu`, for a loader that knows only that name. Generic
+/// code runs unchanged on each GPU of its family, and the loader takes the name from the ELF header.
+fn named_for(gpu: &Target, image: Image) -> Result<Image> {
+    /// Where the header's `e_flags` has the number of the processor, and the generic version.
+    const MACHINE: usize = 48;
+    const GENERIC_VERSION: usize = 51;
+    let machine = match gpu.processor() {
+        "gfx1200" => 0x48,
+        "gfx1201" => 0x4e,
+        _ => return Ok(image),
+    };
+    match image {
+        Image::CodeObject(code)
+            if code.target().is_generic() && Defect::NoGfx12Generic.applies() =>
+        {
+            let mut bytes = code.into_bytes();
+            (bytes[MACHINE], bytes[GENERIC_VERSION]) = (machine, 0);
+            Ok(Image::CodeObject(CodeObject::parse(bytes)?))
+        }
+        image => Ok(image),
+    }
+}
+
 impl Device {
     /// Loads the best code for this device from a code object, an offload bundle (compressed or
     /// not), or an executable, library, object file or archive that holds bundles.
@@ -102,7 +126,7 @@ impl Device {
         let images = binary.select(self.target())?;
         let units: Result<_> = images
             .into_iter()
-            .map(|image| self.load_image(image))
+            .map(|image| self.load_image(named_for(self.target(), image)?))
             .collect();
         Ok(Module {
             units: units?,

@@ -1,6 +1,7 @@
 //! A buffer that grows in place, on HIP's virtual memory.
 
 use super::{Allocation, Buffer, SliceMut, byte_size};
+use crate::defects::Defect;
 use crate::error::{ensure, invalid};
 use crate::hip::Attribute;
 use crate::hip::capture;
@@ -17,10 +18,14 @@ use std::sync::atomic::{AtomicUsize, fence};
 use std::sync::{Arc, Weak};
 use std::{fmt, ptr};
 
+/// The least memory that HIP for Windows does not cut from a shared block.
+const UNSHARED: usize = 4 << 20;
+
 /// A buffer that can grow without moving, such as a KV cache. Addresses are set aside for its
 /// greatest length at once, and memory is taken only as it grows.
 ///
 /// It goes wherever a [`Buffer`] goes. Work in flight and captured graphs stay valid when it grows.
+/// On Windows before HIP 7.13 it takes memory 4 MiB or more at a time, however short it is.
 ///
 #[doc = example!()]
 /// let mut cache = device.growable::<f32>(1 << 20)?;
@@ -46,6 +51,9 @@ pub struct GrowableBuffer<T> {
 struct Range {
     base: Handle<c_void>,
     size: usize,
+    /// Bytes that are reserved before `base`, and never mapped. A runtime that unmaps the start of
+    /// the reservation, whatever it is asked to unmap, does no harm there.
+    lead: usize,
     /// The size of every mapping. HIP checks a range against the sizes of the mappings before it
     /// grants access, and with one size that check cannot go wrong.
     chunk: usize,
@@ -98,13 +106,26 @@ impl Device {
         };
         // 2 MiB suits the page tables; less for a small buffer, more to keep the mappings few.
         let chunk = (bytes / 16).min(2 << 20).max(bytes / 4096).max(1);
+        let ignores_offsets = Defect::SmallMappingsAlias.applies();
+        let chunk = chunk.max(if ignores_offsets { UNSHARED } else { 0 });
         let chunk = chunk.next_multiple_of(granule.max(1));
+        let lead = if ignores_offsets { chunk } else { 0 };
         let size = bytes.max(1).next_multiple_of(chunk);
         // SAFETY: `base` is a valid place for the result.
-        unsafe { call!(hipMemAddressReserve(&mut base, size, 0, ptr::null_mut(), 0))? };
+        unsafe {
+            call!(hipMemAddressReserve(
+                &mut base,
+                lead + size,
+                0,
+                ptr::null_mut(),
+                0
+            ))?
+        };
+        let base = base.wrapping_byte_add(lead);
         let range = Arc::new(Range {
             base: Handle(base),
             size,
+            lead,
             chunk,
             mapped: AtomicUsize::new(0),
         });
@@ -141,8 +162,9 @@ impl<T: Pod> GrowableBuffer<T> {
             "a buffer of {old} elements, at most {max}, cannot grow to {len}"
         );
         let (device, pool) = (self.device(), self.device().pool());
-        pool.make_room((len - old) * size_of::<T>())?;
-        pool.reclaiming(|| self.range.map_up_to(device, len * size_of::<T>()))?;
+        let bytes = (len * size_of::<T>()).next_multiple_of(self.range.chunk);
+        pool.make_room(bytes.saturating_sub(self.range.mapped.load(Relaxed)))?;
+        pool.reclaiming(|| self.range.map_up_to(device, bytes))?;
         self.set_len(len);
         Ok(())
     }
@@ -242,8 +264,9 @@ impl Drop for Range {
     fn drop(&mut self) {
         // SAFETY: the `Allocation` has waited for the work on the memory.
         let _ = unsafe { self.unmap_down_to(0) };
+        let start = self.base.0.wrapping_byte_sub(self.lead);
         // SAFETY: this is the whole reservation, with nothing mapped.
-        let _ = unsafe { call!(hipMemAddressFree(self.base.0, self.size)) };
+        let _ = unsafe { call!(hipMemAddressFree(start, self.lead + self.size)) };
     }
 }
 

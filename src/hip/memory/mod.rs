@@ -12,6 +12,7 @@ mod pointer;
 mod read_only;
 mod region;
 mod rejected;
+pub(crate) mod rows;
 mod slice;
 mod staging;
 mod transfer;

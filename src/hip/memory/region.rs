@@ -1,5 +1,6 @@
 //! Rectangles and boxes within pitched memory.
 
+use super::rows::{self, Stepped};
 use super::{Allocation, Buffer, Malloced, Slice, SliceMut, byte_size};
 use crate::error::{ensure, invalid};
 use crate::hip::Access;
@@ -145,6 +146,20 @@ fn in_bytes<T>(
         height,
         depth,
     }
+}
+
+fn rows_of(place: hipPitchedPtr) -> Stepped {
+    Stepped(place.ptr, place.pitch)
+}
+
+fn planes_of(place: hipPitchedPtr) -> Stepped {
+    Stepped(place.ptr, place.pitch * place.ysize)
+}
+
+/// The part of a placed region that starts at one of its planes.
+fn from_plane(place: hipPitchedPtr, plane: usize) -> hipPitchedPtr {
+    let ptr = planes_of(place).at(plane);
+    hipPitchedPtr { ptr, ..place }
 }
 
 impl Device {
@@ -299,21 +314,26 @@ impl Stream {
             height,
             depth,
         } = in_bytes::<T>(extent);
-        let copy = hipMemcpy3DParms {
-            srcPtr: from,
-            dstPtr: to,
-            extent,
-            kind,
-            ..Default::default()
-        };
-        // SAFETY: the caller's promise, and a host region is free again before this returns.
-        let outcome = self.submit(accesses, |stream| unsafe {
-            match depth {
-                1 => call!(hipMemcpy2DAsync(
-                    to.ptr, to.pitch, from.ptr, from.pitch, width, height, kind, stream
-                )),
-                _ => call!(hipMemcpy3DAsync(&copy, stream)),
-            }
+        let planes = [to, from].map(planes_of);
+        let outcome = self.submit(accesses, |stream| {
+            rows::in_runs(depth, rows::on_device(&planes, kind), |plane, depth| {
+                let [to, from] = [to, from].map(|side| from_plane(side, plane));
+                let copy = hipMemcpy3DParms {
+                    srcPtr: from,
+                    dstPtr: to,
+                    extent: hipExtent { depth, ..extent },
+                    kind,
+                    ..Default::default()
+                };
+                // SAFETY: these are planes of the caller's regions, and a host region is free
+                // again before this function returns.
+                unsafe {
+                    match depth {
+                        1 => rows::copy(stream, [to, from].map(rows_of), width, height, kind),
+                        _ => call!(hipMemcpy3DAsync(&copy, stream)),
+                    }
+                }
+            })
         });
         if !on_host {
             return outcome;
@@ -346,27 +366,32 @@ impl Stream {
             height,
             depth,
         } = in_bytes::<T>(extent);
-        let plane = |index: usize| to.ptr.wrapping_byte_add(index * to.ysize * to.pitch);
-        // SAFETY: the region, and so each plane of it, lies within the slice, which is declared.
-        self.submit(&[destination.access()], |stream| unsafe {
-            if depth > 1 && to.ysize == height {
-                return call!(hipMemset3DAsync(
-                    hipPitchedPtr { xsize: width, ..to },
-                    0,
-                    extent,
-                    stream
-                ));
-            }
+        self.submit(&[destination.access()], |stream| {
+            // SAFETY: each plane of the region lies within the slice, which is declared.
+            let zero_plane = |plane| unsafe {
+                rows::zero(stream, rows_of(from_plane(to, plane)), width, height)
+            };
             // HIP's 3-D fill does not step over rows between planes.
-            (0..depth).try_for_each(|index| {
-                call!(hipMemset2DAsync(
-                    plane(index),
-                    to.pitch,
-                    0,
-                    width,
-                    height,
-                    stream
-                ))
+            if to.ysize != height {
+                return (0..depth).try_for_each(zero_plane);
+            }
+            rows::in_runs(depth, &[planes_of(to)], |plane, depth| {
+                if depth == 1 {
+                    return zero_plane(plane);
+                }
+                let to = hipPitchedPtr {
+                    xsize: width,
+                    ..from_plane(to, plane)
+                };
+                // SAFETY: as above.
+                unsafe {
+                    call!(hipMemset3DAsync(
+                        to,
+                        0,
+                        hipExtent { depth, ..extent },
+                        stream
+                    ))
+                }
             })
         })
     }

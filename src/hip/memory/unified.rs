@@ -2,6 +2,7 @@
 
 use super::pinned::HostMemory;
 use super::{Allocation, Buffer, Malloced, SliceMut, byte_size};
+use crate::defects::Defect;
 use crate::error::ensure;
 use crate::hip::Attribute;
 use crate::hip::capture;
@@ -9,9 +10,9 @@ use crate::hip::status::call;
 use crate::hip::usage::{HostLoan, Mode};
 use crate::sys::hip::*;
 use crate::util::{Handle, end_example, example};
-use crate::{Device, Result, Stream};
+use crate::{Device, ErrorKind, Result, Stream};
 use bytemuck::Pod;
-use std::ffi::{c_int, c_void};
+use std::ffi::{c_int, c_uint, c_void};
 use std::ops::{Deref, DerefMut};
 use std::{fmt, ptr, slice};
 
@@ -92,13 +93,34 @@ pub struct Placement {
 
 impl Device {
     /// Allocates `len` zeroed elements of host memory that this device reaches directly. On an APU
-    /// that is the GPU's own memory; a discrete card reads it across the bus at every access.
+    /// that is the GPU's own memory; a discrete card reads it across the bus.
+    ///
+    /// The GPU caches it as it does a [`Buffer`]. So each side sees the other's writes only once the
+    /// host has waited for the stream, as [`host`](UnifiedBuffer::host) and
+    /// [`host_mut`](UnifiedBuffer::host_mut) do. Seeing a [`Signal`](crate::hip::Signal) change is
+    /// not such a wait.
     #[doc(alias = "hipHostGetDevicePointer", alias = "hipHostMallocMapped")]
+    #[doc(alias = "hipHostMallocNonCoherent")]
     pub fn mapped<T: Pod>(&self, len: usize) -> Result<UnifiedBuffer<T>> {
+        match Defect::MappedMemoryUncached.applies() {
+            true => self.mapped_with(len, hipHostMallocNonCoherent),
+            false => self.mapped_with(len, 0),
+        }
+    }
+
+    /// Like [`mapped`](Self::mapped), but the GPU does not keep it in its L2 cache. It is for a host
+    /// that uses the memory through a raw pointer while work on it is pending, and is slower for a
+    /// kernel to read twice.
+    #[doc(alias = "hipHostMallocCoherent")]
+    pub fn mapped_coherent<T: Pod>(&self, len: usize) -> Result<UnifiedBuffer<T>> {
+        self.mapped_with(len, hipHostMallocCoherent)
+    }
+
+    fn mapped_with<T: Pod>(&self, len: usize, caching: c_uint) -> Result<UnifiedBuffer<T>> {
         let bytes = byte_size::<T>(len)?;
         self.require(Attribute::CanMapHostMemory, "mapped host memory")?;
         let _current = self.gpu().enter()?;
-        let flags = hipHostMallocMapped | hipHostMallocPortable;
+        let flags = hipHostMallocMapped | hipHostMallocPortable | caching;
         self.pool().make_room(bytes)?;
         let memory = (self.pool()).reclaiming(|| HostMemory::new(self.gpu(), bytes, flags))?;
         let (on_host, mut on_device) = (memory.base.0, ptr::null_mut());
@@ -114,10 +136,20 @@ impl Device {
 
     /// Allocates `len` zeroed elements that the driver may move to whichever side uses them, where
     /// the platform has that.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Unsupported`] where it has not, as on Windows. [`mapped`](Self::mapped) works there.
     #[doc(alias = "hipMallocManaged")]
     pub fn managed<T: Pod>(&self, len: usize) -> Result<UnifiedBuffer<T>> {
         let bytes = byte_size::<T>(len)?;
-        self.require(Attribute::ManagedMemory, "managed memory")?;
+        (self.require(Attribute::ManagedMemory, "managed memory")).map_err(|error| match error
+            .kind()
+        {
+            ErrorKind::Unsupported => {
+                error.with_remedy("use `Device::mapped`, whose buffer has the same type")
+            }
+            _ => error,
+        })?;
         let _current = self.gpu().enter()?;
         let mut base = ptr::null_mut();
         self.pool().make_room(bytes)?;

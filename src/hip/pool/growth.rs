@@ -4,9 +4,10 @@ use super::heap::{Block, Owner, Segment};
 use super::ranges::{Place, Side};
 use super::sizes::{Class, MIB, aim, segment_size};
 use super::{Pool, Source, State};
-use crate::hip::capture;
+use crate::defects::Defect;
 use crate::hip::order::{Pending, settle};
 use crate::hip::status::call;
+use crate::hip::{MemoryInfo, capture};
 use crate::util::Handle;
 use crate::{Error, ErrorKind, Result};
 use std::ptr;
@@ -62,15 +63,26 @@ impl Pool {
                 return Ok(taken);
             }
         }
-        match self.grow(request, self.plan_growth(request, room)?) {
-            Err(error) if error.kind() == ErrorKind::OutOfMemory => self.share_all(),
-            outcome => return outcome,
+        let planned = self.plan_growth(request, room)?;
+        let would_spill = self.cache_would_spill(planned, size);
+        if !would_spill {
+            match self.grow(request, planned) {
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => {}
+                outcome => return outcome,
+            }
         }
+        self.share_all();
         if let Some(taken) = self.reuse(request, true) {
             return Ok(taken);
         }
-        self.trim()?;
-        self.grow(request, size).map_err(|error| {
+        let outcome = if would_spill {
+            self.evict_unasked(0)?;
+            self.reclaiming(|| self.grow(request, size))
+        } else {
+            self.trim()?;
+            self.grow(request, size)
+        };
+        outcome.map_err(|error| {
             let stats = self.stats();
             error.with_detail(format_args!(
                 "{size} bytes were needed, with {} in use and {} free between them",
@@ -90,6 +102,27 @@ impl Pool {
         }
         state.hits += 1;
         state.cut(request, place)
+    }
+
+    /// Whether taking `planned` bytes would spill to system memory, though the `needed` part of them
+    /// would fit with the cache given back. What cannot fit anyway is left to spill: giving memory
+    /// back at each step would only slow a program that works.
+    pub(super) fn cache_would_spill(&self, planned: usize, needed: usize) -> bool {
+        if !Defect::SpillsToHost.applies() {
+            return false;
+        }
+        let Ok(memory) = MemoryInfo::of(self.gpu) else {
+            return false;
+        };
+        let stats = self.stats();
+        // An APU can report that nothing is free when much is. So that figure is not believed, and
+        // the cache goes back before the last free byte is taken.
+        let free = match memory.free {
+            0 => memory.total.saturating_sub(stats.reserved),
+            free => free,
+        };
+        let room = (free + stats.cached).min(memory.total.saturating_sub(stats.in_use));
+        planned >= free && needed <= room
     }
 
     /// The most that the pool could ever hold.

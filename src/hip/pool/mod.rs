@@ -23,6 +23,7 @@
 //! 5. A new segment (`growth`). Before that, idle segments beyond the cache's limit go back to HIP,
 //!    oldest first. They are all too small, or they would have served.
 //! 6. If HIP or the limit refuses: a segment of the exact size, after all idle ones have gone back.
+//!    HIP for Windows does not refuse but spills to system memory, so there the pool asks what is free.
 //!
 //! What a capture allocates comes from an `arena`, which takes its blocks in the same way.
 //!
@@ -202,11 +203,13 @@ impl Pool {
     /// Prepares for `bytes` to be allocated past the pool. Windows spills to system memory where
     /// Linux would refuse, so waiting for a refusal is not enough.
     pub(crate) fn make_room(&self, bytes: usize) -> Result<()> {
-        if bytes <= self.cache_limit() {
-            return Ok(());
-        }
+        let keep = match bytes {
+            1.. if self.cache_would_spill(bytes, bytes) => 0,
+            _ if bytes > self.cache_limit() => self.cache_limit(),
+            _ => return Ok(()),
+        };
         self.share_all();
-        self.evict_unasked(self.cache_limit())
+        self.evict_unasked(keep)
     }
 
     fn gap(&self) -> usize {

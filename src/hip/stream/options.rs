@@ -1,10 +1,11 @@
 //! The ways to make or import a stream, and asking how one was made.
 
 use super::Stream;
+use crate::defects::Defect;
 use crate::error::ensure;
 use crate::hip::status::call;
 use crate::sys::hip::{hipStream_t, hipStreamCaptureStatusNone, hipStreamNonBlocking};
-use crate::{Device, Result};
+use crate::{Device, Error, ErrorKind, Result};
 use std::cmp::Ordering;
 use std::ptr;
 
@@ -66,11 +67,31 @@ impl Device {
     /// Creates a stream whose kernels run only on these
     /// [multiprocessors](crate::hip::Properties::multiprocessors), counted from 0, and leave the
     /// rest to other work. HIP makes such a stream synchronise with its null stream.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Unsupported`] on Windows, where HIP would run the kernels on all of them.
     #[doc(alias = "hipExtStreamCreateWithCUMask")]
+    pub fn stream_confined_to(&self, chosen: impl IntoIterator<Item = u32>) -> Result<Stream> {
+        let mask = self.mask_of(chosen)?;
+        if Defect::CuMaskIgnored.applies() {
+            let message = "HIP for Windows cannot confine a stream to some multiprocessors";
+            return Err(Error::new(ErrorKind::Unsupported, message)
+                .with_remedy("launch fewer blocks, or rank the work with `stream_with_priority`"));
+        }
+        self.stream_with_mask(&mask)
+    }
+
+    /// Like [`stream_confined_to`](Self::stream_confined_to), but on Windows it gives a stream that
+    /// runs on every multiprocessor, as [`Stream::allowed_multiprocessors`] then says.
+    #[deprecated = "on Windows the choice has no effect: use `stream_confined_to`, which says so"]
     pub fn stream_with_multiprocessors(
         &self,
         chosen: impl IntoIterator<Item = u32>,
     ) -> Result<Stream> {
+        self.stream_with_mask(&self.mask_of(chosen)?)
+    }
+
+    fn mask_of(&self, chosen: impl IntoIterator<Item = u32>) -> Result<Vec<u32>> {
         let count = self.properties().multiprocessors();
         let mut mask = vec![0u32; count.div_ceil(32) as usize];
         for index in chosen {
@@ -84,6 +105,10 @@ impl Device {
             mask.iter().any(|&word| word != 0),
             "a stream needs at least one multiprocessor"
         );
+        Ok(mask)
+    }
+
+    fn stream_with_mask(&self, mask: &[u32]) -> Result<Stream> {
         let _current = self.gpu().enter()?;
         let mut raw = ptr::null_mut();
         // SAFETY: the mask has that many words, and `raw` is a valid place for the result.
@@ -175,9 +200,12 @@ impl Stream {
     #[doc(alias = "hipExtStreamGetCUMask")]
     pub fn allowed_multiprocessors(&self) -> Result<Vec<u32>> {
         let _current = self.queue().gpu.enter()?;
+        let count = self.device().properties().multiprocessors();
+        if Defect::CuMaskIgnored.applies() {
+            return Ok((0..count).collect());
+        }
         // HIP copies its whole mask whatever size it is told, and that may have a bit for each
         // compute unit, of which a multiprocessor can have two.
-        let count = self.device().properties().multiprocessors();
         let mut mask = vec![0u32; 2 * count.div_ceil(32) as usize + 32];
         // SAFETY: the stream is alive, and the mask has that many words.
         unsafe {

@@ -6,6 +6,7 @@ use super::options::fits;
 use super::{Cell, RnnOptions, RnnTrace, Sequences};
 use crate::error::ensure;
 use crate::hip::Access;
+use crate::hip::memory::rows::{self, Stepped};
 use crate::hip::status::call as hip_call;
 use crate::library::{Kind, call, operand::Span};
 use crate::miopen::descriptor::{DropoutDescriptor, RnnDescriptor, TensorDescriptor};
@@ -162,7 +163,7 @@ impl Network {
             );
             // SAFETY: these vectors lie within the output, which is declared as written.
             (self.miopen.stream()).submit(&[vectors.access], |stream| unsafe {
-                hip_call!(hipMemset2DAsync(start, pitch, 0, bytes, count, stream))
+                rows::zero(stream, Stepped(start, pitch), bytes, count)
             })
         })
     }
