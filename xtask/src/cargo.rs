@@ -18,6 +18,9 @@ use crate::setup::system;
 /// and compile much of the tree again. The bridge to CUDA, which no test uses, is only linted.
 pub const EVERYTHING: &str = "--workspace --all-features --exclude rocmkit-bridge";
 
+/// The tests that are run again under the simulator's runtime profiles.
+pub const DEVICE_TESTS: &str = "--test hip --test sort --test array";
+
 const LINUX: &str = "x86_64-unknown-linux-gnu";
 
 /// Makes Cargo commands. The default is the host's Cargo as the user has it.

@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::NotRun;
 use super::platform::Platforms;
-use crate::cargo::{Cargo, EVERYTHING};
+use crate::cargo::{Cargo, DEVICE_TESTS, EVERYTHING};
 use crate::paths::root;
 use crate::process::Run;
 use crate::setup::conda;
@@ -43,6 +43,22 @@ pub fn tests(on: &Platforms) -> Result<()> {
     bail!(NotRun(
         "the tests of conda-forge's HIP, which need micromamba, mamba or conda".into()
     ))
+}
+
+/// The tests that need only a device again, with the simulator behaving as each real runtime.
+pub fn profiles(on: &Platforms) -> Result<()> {
+    let cargo = build(on)?;
+    on.installs()?;
+    let words = format!("test {EVERYTHING} {DEVICE_TESTS} --no-fail-fast -- --include-ignored");
+    let failures = ["linux-7.2", "windows-7.2", "windows-7.13"].map(|profile| {
+        eprintln!("\n--- as {profile}");
+        let cargo = cargo.clone().run_with("ROCMKIT_SIM_RUNTIME", profile);
+        let failure = cargo.command(&words).run_tests().err()?;
+        Some(format!("with ROCMKIT_SIM_RUNTIME={profile}, {failure:#}"))
+    });
+    let failures: Vec<_> = failures.into_iter().flatten().collect();
+    ensure!(failures.is_empty(), "{}", failures.join("\n"));
+    Ok(())
 }
 
 /// The doctests and the manual's code, with what needs a device run and not only compiled.

@@ -74,6 +74,7 @@ const STEPS: &[Step] = &[
         beside: Some(("windows-build", windows::build_ahead)),
         ..step("tests", linux::tests)
     },
+    step("profiles", linux::profiles),
     step("limits", |on| {
         linux::in_release(&on.linux()?, "-- --include-ignored")
     }),

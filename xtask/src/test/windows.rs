@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::platform::Platforms;
-use crate::cargo::{Cargo, EVERYTHING};
+use crate::cargo::{Cargo, DEVICE_TESTS, EVERYTHING};
 use crate::process::Run;
 use crate::setup::msvc::windows_path;
 use crate::{paths, standin};
@@ -49,11 +49,13 @@ pub fn tests(on: &Platforms) -> Result<()> {
         .run()
 }
 
-/// The HIP and sort tests again, on the stand-in DLL in an active Python environment.
+/// The HIP, sort and array tests again, on the stand-in DLL in an active Python environment, which
+/// behaves as the runtime in ROCm 7.13's wheels does.
 pub fn wheel(on: &Platforms) -> Result<()> {
-    let words = "--test hip --test sort --no-fail-fast -- --include-ignored --skip real_rocm";
+    let words = "--no-fail-fast -- --include-ignored --skip real_rocm";
     through_wheel(build(on)?)
-        .command(&format!("test {} {words}", selection()))
+        .run_with("ROCMKIT_SIM_RUNTIME", "windows-7.13")
+        .command(&format!("test {} {DEVICE_TESTS} {words}", selection()))
         .run()
 }
 
