@@ -87,9 +87,9 @@ defects! {
     GraphsReplayEachNode "graphs-replay-each-node" {
         summary: "Each launch of a graph enqueues every node again.",
         library: Hip, system: Some(Windows), since: None, fixed: None,
-        source: "`GraphExecClassic`",
+        source: "`palsettings.cpp`, `GraphExecClassic`; rocm-systems 6799",
         handling: Documented,
-        response: "",
+        response: "Results are right, but a launch takes HIP about as long as the calls that it replaces. Only fewer, larger kernels save that time.",
     }
     NarrowTensilePath "narrow-tensile-path" {
         summary: "rocBLAS reads its data's path in the ANSI code page, and from the C library's copy of the environment.",
@@ -99,32 +99,32 @@ defects! {
         response: "",
     }
     ChildGraphUnordered "child-graph-unordered" {
-        summary: "In a graph with branches, a node may not wait for a child graph that it depends on.",
+        summary: "In a graph with branches, a child graph is not ordered against the nodes of other branches.",
         library: Hip, system: None, since: None, fixed: Some([7, 14, 0]),
         source: "`hip_graph_internal.cpp`; HIP 7.14's changelog",
-        handling: Documented,
-        response: "",
+        handling: WorkedAround,
+        response: "`GraphBuilder::graph` makes the graph, and the part that is added next, wait for all earlier parts and hold up all later ones.",
     }
     GraphUpdateLeaks "graph-update-leaks" {
-        summary: "Each update of a graph takes memory for arguments, which stays until the graph is destroyed.",
-        library: Hip, system: Some(Linux), since: None, fixed: Some([7, 15, 0]),
-        source: "`hip_graph_internal.cpp`; rocm-systems 10021, 11434",
-        handling: Documented,
-        response: "",
+        summary: "Each update of a graph takes memory for arguments, which stays until the graph is destroyed. With none left, HIP crashes.",
+        library: Hip, system: Some(Linux), since: None, fixed: None,
+        source: "`hip_graph_internal.cpp`; rocm-systems 10021, 10713, 11434",
+        handling: WorkedAround,
+        response: "`Graph::update` builds the graph anew, and returns `false`, once it has updated 4,096 nodes in at least 8 updates.",
     }
     GraphUpdateKeepsEdges "graph-update-keeps-edges" {
         summary: "An update compares only how many dependencies each node has, and keeps the old ones.",
         library: Hip, system: None, since: None, fixed: None,
         source: "`hip_graph.cpp`",
-        handling: Documented,
-        response: "",
+        handling: WorkedAround,
+        response: "`Graph::update` builds the graph anew if the old or the new one has branches.",
     }
     GraphNodeNumbersRace "graph-node-numbers-race" {
-        summary: "Threads that add nodes at once can get the same node number, and one of the nodes is lost.",
-        library: Hip, system: None, since: None, fixed: Some([7, 14, 0]),
-        source: "`hip_graph_internal.hpp`; HIP 7.14's changelog",
-        handling: Documented,
-        response: "",
+        summary: "Threads that add nodes at once can give two nodes of a graph the same number, and the graph then leaves out work.",
+        library: Hip, system: None, since: Some([7, 2, 0]), fixed: Some([7, 14, 0]),
+        source: "`hip_graph_internal.hpp`; rocm-systems 6241, 6888",
+        handling: WorkedAround,
+        response: "Threads that capture or build take turns, call by call. Your own `submit` closure or `Operation` keeps its turn for at most a second, and nodes that other code adds are not covered.",
     }
     MappedMemoryUncached "mapped-memory-uncached" {
         summary: "Mapped host memory bypasses the GPU's L2 cache unless it is asked to be non-coherent.",
@@ -149,10 +149,10 @@ defects! {
     }
     CooperativeNotCaptured "cooperative-not-captured" {
         summary: "During a capture, a cooperative launch runs at once and is left out of the graph.",
-        library: Hip, system: None, since: None, fixed: Some([7, 0, 0]),
-        source: "`hip_module.cpp`",
-        handling: Documented,
-        response: "",
+        library: Hip, system: None, since: None, fixed: Some([7, 2, 0]),
+        source: "`hip_module.cpp` of 6.4; 7.0 and 7.1 are unchecked",
+        handling: Refused,
+        response: "A cooperative launch in a capture is an `ErrorKind::Capture`. Launch it between two graphs.",
     }
     FaultEndsProcess "fault-ends-process" {
         summary: "After one kernel's fault, every HIP call in the process fails.",
@@ -169,11 +169,11 @@ defects! {
         response: "",
     }
     BlockingCopySpoilsCapture "blocking-copy-spoils-capture" {
-        summary: "`hipMemcpy` or `hipMemset` on any thread spoils every capture in the process.",
+        summary: "`hipMemcpy`, `hipMemset` or `hipDeviceSynchronize` on any thread fails during a capture, and spoils every capture in the process.",
         library: Hip, system: None, since: None, fixed: None,
         source: "`hip_internal.hpp`",
-        handling: Documented,
-        response: "",
+        handling: WorkedAround,
+        response: "Calls that reach those, such as making a plan, wait until no thread captures, and such releases are put off. Put calls of your own in `library::exclude_captures`.",
     }
     MemAdviseRenamed "mem-advise-renamed" {
         summary: "The header turns `hipMemAdvise` into `hipMemAdvise_v2`, which takes other arguments.",
@@ -272,5 +272,12 @@ defects! {
         source: "seen with ROCm 7.2",
         handling: Documented,
         response: "",
+    }
+    WideForkUnordered "wide-fork-unordered" {
+        summary: "Where a graph forks into more than four branches, the later ones may not wait for the node that they follow.",
+        library: Hip, system: None, since: None, fixed: None,
+        source: "`Graph::RunOneNode`; rocm-systems 11501",
+        handling: WorkedAround,
+        response: "The first node of each such branch gets a second dependency, on an empty node, which makes HIP wait for both.",
     }
 }

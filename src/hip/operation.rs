@@ -66,7 +66,8 @@ impl<'a> Operation<'a> {
         callback::refuse_inside()?;
         stream.check_devices(accesses.iter().copied())?;
         if stream.is_recording() {
-            let piece = capture::record(stream, &mut accesses.iter().copied())?;
+            let piece =
+                capture::record(stream, &mut accesses.iter().copied())?.added_by(Holder::User);
             let raw = piece.raw;
             self.recorded.push(piece);
             return Ok(raw);

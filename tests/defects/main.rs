@@ -8,6 +8,7 @@ mod support;
 mod stub;
 
 mod features;
+mod graphs;
 #[cfg(feature = "sim")]
 mod memory;
 mod profiles;

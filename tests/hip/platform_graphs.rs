@@ -1,6 +1,7 @@
 use crate::support::{assert_error, assert_refused, stream};
 use crate::{Add, module};
-use rocmkit::hip::{DynArgs, GraphBuilder, NodeKind};
+use rocmkit::defects::{Defect, System};
+use rocmkit::hip::{DynArgs, GraphBuilder, NodeKind, runtime_version};
 use rocmkit::{ErrorKind, In, Launch, Len, Out, Result};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
@@ -50,7 +51,10 @@ device_tests! {
             .flat_map(|node| node.dependencies.iter().map(|&before| format!("{}>{}", name(&nodes[before].kind), name(&node.kind))))
             .collect();
         edges.sort();
-        let expected = ["Barr>Call", "Copy>Fill", "Fill>Barr", "Grap>Barr", "Grap>Copy", "Grap>Fill"];
+        let expected: &[_] = match Defect::ChildGraphUnordered.affects(System::current()?, runtime_version()?) {
+            true => &["Barr>Call", "Copy>Fill", "Fill>Barr", "Grap>Copy", "Grap>Grap"],
+            false => &["Barr>Call", "Copy>Fill", "Fill>Barr", "Grap>Barr", "Grap>Copy", "Grap>Fill"],
+        };
         assert_eq!(edges, expected);
 
         graph.launch(&stream)?;

@@ -79,6 +79,8 @@ forward! {
     hipGraphAddEventRecordNode => cuGraphAddEventRecordNode(
         out: Handle, graph: Handle, nodes: Handle, count: usize, event: Handle
     );
+    hipGraphAddEmptyNode => cuGraphAddEmptyNode(out: Handle, graph: Handle, nodes: Handle, count: usize);
+    hipGraphAddDependencies => cuGraphAddDependencies(graph: Handle, from: Handle, to: Handle, count: usize);
     hipGraphDestroy => cuGraphDestroy(graph: Handle);
     hipGraphGetNodes => cuGraphGetNodes(graph: Handle, nodes: Handle, count: Handle);
     hipGraphNodeGetType => cuGraphNodeGetType(node: Handle, out: Handle);

@@ -10,14 +10,16 @@
 //! a private stream each, and [`branches`] keeps their work in order within the graph.
 
 mod branches;
+mod numbering;
 mod others;
 mod raw;
 
+pub(super) use numbering::NodeTurn;
 pub(crate) use others::{exclude, keep_out, tolerate};
 pub(super) use raw::{RawGraph, add_event_node};
 
 use super::memory::Allocation;
-use super::order::gate::{self, Unit};
+use super::order::gate::{self, Holder, Unit};
 use super::pool::Arena;
 use super::usage::{Access, Hold, Mode};
 use super::{Stream, release};
@@ -190,6 +192,15 @@ pub(super) struct Piece {
     branch: usize,
     uses: Vec<(Key, Mode)>,
     is_submit: bool,
+    turn: Option<NodeTurn>,
+}
+
+impl Piece {
+    /// Keeps other threads from adding nodes while `holder`'s code adds this work's.
+    pub fn added_by(mut self, holder: Holder) -> Self {
+        self.turn = NodeTurn::take(holder);
+        self
+    }
 }
 
 /// Notes what the next piece of work uses, and orders it after the other branches' uses.
@@ -208,6 +219,7 @@ pub(super) fn record(
             branch,
             uses,
             is_submit: false,
+            turn: None,
         })
     })
 }
@@ -225,6 +237,7 @@ pub(super) fn submit(
 
 impl Drop for Piece {
     fn drop(&mut self) {
+        self.turn = None;
         let is_over = with_any(|recording| {
             if recording.number != self.capture {
                 return false;
@@ -307,8 +320,9 @@ fn stop_recording() -> Result<(RawGraph, Recording)> {
     STATE.set(State::Idle);
     let taken = RECORDING.try_with(|slot| slot.0.take()).ok().flatten();
     let (mut recording, unit) = taken.ok_or_else(exiting)?;
+    let turn = NodeTurn::take(Holder::Library);
     let raw = recording.branches.recorder.end();
-    drop(unit);
+    drop((turn, unit));
     Ok((raw?, recording))
 }
 

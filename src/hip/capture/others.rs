@@ -1,9 +1,10 @@
 //! Calls that would spoil a capture on another thread.
 
 use super::super::callback;
-use super::super::order::gate::{self, Unit};
+use super::super::order::gate::{self, Holder, Unit};
 use super::super::status::call;
-use super::Recording;
+use super::{NodeTurn, Recording};
+use crate::defects::Defect;
 use crate::sync::{Lock, Rank};
 use crate::sys::hip::hipStreamCaptureModeRelaxed;
 use crate::{ErrorKind, Result};
@@ -14,18 +15,23 @@ use std::time::Duration;
 pub(super) static ORPHANS: Lock<Vec<Recording>> = Lock::new(Rank::Leaf, Vec::new());
 
 pub(super) fn abandon_orphans() {
+    if ORPHANS.lock().is_empty() {
+        return;
+    }
+    let turn = NodeTurn::take(Holder::Library);
     let mut orphans = ORPHANS.lock();
     // With the lock held, so that no other thread finds the list empty while HIP still captures.
     for orphan in orphans.iter_mut() {
         orphan.branches.recorder.abandon();
     }
     let _freed_after_the_lock = std::mem::take(&mut *orphans);
-    drop(orphans);
+    drop((orphans, turn));
 }
 
 /// Waits for at most `limit` until no thread captures. None does until the result is dropped.
-pub(crate) fn keep_out(limit: Duration) -> Result<Unit> {
-    let unit = gate::null_stream(limit)?;
+pub(crate) fn keep_out(limit: Duration) -> Result<Option<Unit>> {
+    let spoils = Defect::BlockingCopySpoilsCapture.applies();
+    let unit = spoils.then(|| gate::null_stream(limit)).transpose()?;
     abandon_orphans();
     Ok(unit)
 }

@@ -4,9 +4,10 @@ use super::Graph;
 use crate::defects::Defect;
 use crate::error::ensure;
 use crate::hip::callback::run_guarded;
-use crate::hip::capture::{RawGraph, Recorded};
+use crate::hip::capture::{NodeTurn, RawGraph, Recorded};
 use crate::hip::gpu::HostWait;
 use crate::hip::memory::same_len;
+use crate::hip::order::gate::Holder;
 use crate::hip::status::call;
 use crate::hip::usage::{Access, Hold, Mode, Tracked};
 use crate::sys::hip::*;
@@ -21,7 +22,8 @@ use std::{fmt, ptr};
 /// Joins captured graphs, kernels, copies and host functions into one [`Graph`].
 ///
 /// The result is that of running the parts in the order they were added. But a part waits only for
-/// earlier ones that write what it uses, or use what it writes, so the others can overlap.
+/// earlier ones that write what it uses, or use what it writes, so the others can overlap. Before HIP
+/// 7.14, [whole graphs](Self::graph) are an exception.
 ///
 #[doc = example!()]
 /// use rocmkit::hip::GraphBuilder;
@@ -47,6 +49,8 @@ pub struct GraphBuilder {
     /// The parts that no other waits for yet.
     ends: BTreeSet<usize>,
     has_branches: bool,
+    /// Whether the next part must be a barrier, whatever it is.
+    is_barrier_due: bool,
 }
 
 /// The last part to write a resource, and those that have read it since. A new part needs no edge
@@ -71,6 +75,7 @@ impl GraphBuilder {
             users: BTreeMap::new(),
             ends: BTreeSet::new(),
             has_branches: false,
+            is_barrier_due: false,
         })
     }
 
@@ -80,11 +85,16 @@ impl GraphBuilder {
     }
 
     /// Adds all the work of `graph`, which may then be dropped.
+    ///
+    /// Before HIP 7.14, neither it nor the part that is added next overlaps any other part, since HIP
+    /// does not order a graph against other branches: see [`Defect::ChildGraphUnordered`].
     #[doc(alias = "hipGraphAddChildGraphNode")]
     pub fn graph(self, graph: &Graph) -> Result<Self> {
         graph.check_device(self.device.gpu())?;
+        // HIP orders a child graph rightly if every path goes through it, and one node follows it.
+        let is_alone = Defect::ChildGraphUnordered.applies();
         // SAFETY: both graphs are alive, the child is locked, and HIP copies it. What it uses is held.
-        self.add(graph.held.clone(), false, |node, raw| unsafe {
+        let mut builder = self.add(graph.held.clone(), is_alone, |node, raw| unsafe {
             let child = graph.raw.lock();
             call!(hipGraphAddChildGraphNode(
                 node,
@@ -93,7 +103,9 @@ impl GraphBuilder {
                 0,
                 child.as_raw()
             ))
-        })
+        })?;
+        builder.is_barrier_due = is_alone;
+        Ok(builder)
     }
 
     /// Adds a copy between ranges of the same length on this device.
@@ -255,7 +267,10 @@ impl GraphBuilder {
     ) -> Result<()> {
         let _current = self.device.gpu().enter()?;
         let mut node = ptr::null_mut();
+        let turn = NodeTurn::take(Holder::Library);
         create(&mut node, self.raw.as_raw())?;
+        drop(turn);
+        let is_barrier = is_barrier | std::mem::take(&mut self.is_barrier_due);
         for earlier in self.order_next(&held, is_barrier) {
             let (raw, earlier) = (self.raw.as_raw(), self.parts[earlier].0);
             // SAFETY: both nodes are of this graph, and an edge to a new node makes no cycle.

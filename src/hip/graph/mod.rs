@@ -2,6 +2,7 @@
 
 mod builder;
 mod capturing;
+mod forks;
 mod nodes;
 mod pool;
 
@@ -17,6 +18,7 @@ use super::pool::Arena;
 use super::status::call;
 use super::usage::{Hold, Mode, Resource, Tracked};
 use super::{Device, Stream};
+use crate::defects::Defect;
 use crate::error::ensure;
 use crate::sync::{Lock, Rank};
 use crate::sys::hip::{hipGraphExec, hipGraphExec_t, hipGraphExecUpdateSuccess};
@@ -25,7 +27,11 @@ use crate::{Error, Result};
 use std::sync::Arc;
 use std::{fmt, ptr};
 
-/// Recorded work that runs again, whole, for the cost of one launch.
+/// Recorded work that runs again, whole, with one call.
+///
+/// On Linux, HIP prepares the commands once, so a launch takes the host less time than the calls that
+/// it replaces. On Windows, HIP enqueues every node again at each launch, so a graph saves only the
+/// time that your code, rocmkit and the libraries took: see [`Defect::GraphsReplayEachNode`].
 ///
 /// A graph holds every buffer, kernel, plan and workspace that it uses, so you may drop yours. It
 /// works on the same memory at each launch: change the contents of its inputs in between.
@@ -51,7 +57,15 @@ pub struct Graph {
     has_branches: bool,
     /// Set while `exec` may be a mix of two recordings, which is not safe to run.
     is_torn: bool,
+    /// How many updates `exec` has had.
+    updates: usize,
 }
+
+/// Where [updates leak](Defect::GraphUpdateLeaks), a graph is built anew once they have replaced this
+/// many nodes. That bounds the leak at about 24 MiB, by AMD's figure of 6 KiB a node.
+const MAX_REPLACED_NODES: usize = 4096;
+/// However large a graph is, it gets this many updates first, so that they stay worth having.
+const MIN_UPDATES: usize = 8;
 
 /// HIP's graph objects are not thread-safe. Each use of this one is a unit that writes it, so the
 /// gate lets one thread at a time reach it.
@@ -112,6 +126,9 @@ impl Graph {
             shared,
             has_branches,
         } = recorded;
+        if has_branches && Defect::WideForkUnordered.applies() {
+            forks::secure(&raw)?;
+        }
         let mut exec = ptr::null_mut();
         // SAFETY: the graph is alive, and `exec` is a valid place for the result.
         device.pool().reclaiming(|| unsafe {
@@ -126,6 +143,7 @@ impl Graph {
             shared,
             has_branches,
             is_torn: false,
+            updates: 0,
         })
     }
 
@@ -194,7 +212,9 @@ impl Graph {
     /// launches. If capturing fails, the graph is as it was.
     ///
     /// Returns `true` if HIP could update the graph in place, which is cheaper and needs the same
-    /// sequence of operations with no branches, and `false` if it was built anew.
+    /// sequence of operations with no branches, and `false` if it was built anew. On Linux that
+    /// also happens after some thousands of nodes have been updated, to free the memory that HIP
+    /// keeps for each: see [`Defect::GraphUpdateLeaks`].
     #[doc(alias = "hipGraphExecUpdate")]
     pub fn update(
         &mut self,
@@ -208,7 +228,8 @@ impl Graph {
         let recorded = begun.end()?;
         self.exec.usage().wait(Mode::Write)?;
         // HIP compares only how many dependencies each node has, and would keep the old ones.
-        if self.has_branches || recorded.has_branches {
+        let has_branches = self.has_branches || recorded.has_branches;
+        if (has_branches && Defect::GraphUpdateKeepsEdges.applies()) || self.has_leaked_enough()? {
             *self = Self::instantiate(stream.device(), recorded)?;
             return Ok(false);
         }
@@ -230,12 +251,23 @@ impl Graph {
             return Ok(false);
         }
         let Recorded { raw, held, .. } = recorded;
+        (self.has_branches, self.updates) = (has_branches, self.updates + 1);
         self.keys = keys(&self.exec, &held);
         (self.raw, self.held) = (Lock::new(Rank::Object, raw), held);
         Ok(true)
     }
 
-    /// The `hipGraphExec_t`.
+    fn has_leaked_enough(&self) -> Result<bool> {
+        if self.updates < MIN_UPDATES || !Defect::GraphUpdateLeaks.applies() {
+            return Ok(false);
+        }
+        let (raw, mut nodes) = (self.raw.lock(), 0);
+        // SAFETY: the graph is alive and locked, and with no array HIP only counts.
+        unsafe { call!(hipGraphGetNodes(raw.as_raw(), ptr::null_mut(), &mut nodes))? };
+        Ok(self.updates.saturating_mul(nodes) >= MAX_REPLACED_NODES)
+    }
+
+    /// The `hipGraphExec_t`. It changes when [`update`](Self::update) returns `false`.
     pub fn as_raw(&self) -> hipGraphExec_t {
         self.exec.0.0
     }

@@ -83,7 +83,7 @@ impl Graph {
 }
 
 /// HIP's way to list nodes: once for the count, and again for the array.
-fn list(
+pub(super) fn list(
     get: impl Fn(*mut hipGraphNode_t, &mut usize) -> Result<()>,
 ) -> Result<Vec<hipGraphNode_t>> {
     let mut count = 0;

@@ -5,7 +5,9 @@ use super::launch::{Checked, Limits};
 use super::module::Unit;
 use super::names::readable;
 use super::param::sealed::Layout;
+use crate::defects::Defect;
 use crate::error::ensure;
+use crate::hip::capture;
 use crate::hip::status::call;
 use crate::hip::usage::{Access, Resource, Tracked};
 use crate::sys::hip::{
@@ -186,6 +188,11 @@ impl Function {
                 "this device has no cooperative launch",
             )
             .with_remedy("launch the work after each grid-wide barrier as a kernel of its own"));
+        }
+        if Defect::CooperativeNotCaptured.applies() {
+            capture::refuse_inside("before HIP 7.2, a cooperative launch").map_err(|error| {
+                error.with_remedy("launch it between two graphs, or use ROCm 7.2 or later")
+            })?;
         }
         let ([gx, gy, gz], [bx, by, bz]) = (launch.grid, launch.block);
         // SAFETY: the caller's promise. HIP copies the arguments before it returns.

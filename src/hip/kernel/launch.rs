@@ -187,7 +187,8 @@ impl Launch {
     }
 
     /// Runs all blocks at once, so that they can wait for one another. The grid must fit the
-    /// device: see [`Kernel::max_active_blocks`](super::Kernel::max_active_blocks).
+    /// device: see [`Kernel::max_active_blocks`](super::Kernel::max_active_blocks). Capturing it needs
+    /// HIP 7.2.
     #[doc(alias = "hipModuleLaunchCooperativeKernel")]
     pub fn cooperative(self) -> Self {
         Self {

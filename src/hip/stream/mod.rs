@@ -158,7 +158,7 @@ impl Stream {
         self.check_devices(accesses.clone())?;
         let _current = self.queue().gpu.enter()?;
         if self.is_recording() {
-            let piece = capture::submit(self, &mut { accesses })?;
+            let piece = capture::submit(self, &mut { accesses })?.added_by(holder);
             return work(piece.raw);
         }
         let uses = accesses.map(|access| access.as_use());

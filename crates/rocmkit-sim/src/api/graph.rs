@@ -4,6 +4,7 @@ use std::ffi::{c_char, c_uint};
 
 use super::{In, Out, call, guarded};
 use crate::caller::THREAD;
+use crate::model::Quirk;
 use crate::runtime::{Body, CaptureMode, Graph, Handle, Runtime, Task};
 use crate::status::{Result, Status, ensure, failure};
 
@@ -32,6 +33,8 @@ pub(super) extern "C" fn hipStreamEndCapture(stream: Handle, graph: Out<Handle>)
     let status = call("hipStreamEndCapture", |runtime| {
         injected = false;
         graph.check()?;
+        // The real runtime makes a node, to find out whether the branches have joined.
+        runtime.number_node();
         let stream = runtime.resolve(stream)?;
         let captured = runtime
             .end_capture(stream)
@@ -177,6 +180,7 @@ fn instantiate(name: &'static str, executable: Out<Handle>, graph: Handle, flags
             flags,
             ..runtime.graphs.get(graph)?.duplicate()
         };
+        graph.warn_of_defects(runtime.settings.profile);
         executable.set(runtime.executables.insert(graph))
     })
 }
@@ -228,26 +232,45 @@ pub(super) extern "C" fn hipGraphLaunch(executable: Handle, stream: Handle) -> S
     })
 }
 
+/// The places of the nodes that an update pairs. A runtime that keeps the old edges pairs them in the
+/// order in which they become ready.
+fn pairs(old: &Graph, new: &Graph, keeps_edges: bool) -> Vec<(usize, usize)> {
+    let order = |graph: &Graph| match keeps_edges {
+        true => graph.indices_in_order(|_| 0),
+        false => (0..graph.nodes.len()).collect(),
+    };
+    order(old).into_iter().zip(order(new)).collect()
+}
+
 /// Why `new` cannot take the place of `old`: a `hipGraphExecUpdateResult`, a node and words.
-fn difference(old: &Graph, new: &Graph) -> Option<(u32, Handle, &'static str)> {
+fn difference(old: &Graph, new: &Graph, keeps_edges: bool) -> Option<(u32, Handle, &'static str)> {
     if old.nodes.len() != new.nodes.len() {
         return Some((2, 0, "the number of nodes changed"));
     }
-    old.nodes.iter().zip(&new.nodes).find_map(|(was, now)| {
-        let (result, words) = match (&was.body, &now.body) {
-            (a, b) if a.node_type() != b.node_type() => (3, "a node's type changed"),
-            _ if old.device != new.device => (7, "the device changed"),
-            (Body::Child(a), Body::Child(b)) if was.after == now.after => return difference(a, b),
-            (Body::Task(Task::Copy(a)), Body::Task(Task::Copy(b)))
-                if a.direction != b.direction =>
-            {
-                (5, "a copy's direction changed")
-            }
-            _ if was.after != now.after => (2, "a node's dependencies changed"),
-            _ => return None,
-        };
-        Some((result, now.handle, words))
-    })
+    pairs(old, new, keeps_edges)
+        .into_iter()
+        .find_map(|(was, now)| {
+            let (was, now) = (&old.nodes[was], &new.nodes[now]);
+            let edges_match = match keeps_edges {
+                true => was.after.len() == now.after.len(),
+                false => was.after == now.after,
+            };
+            let (result, words) = match (&was.body, &now.body) {
+                (a, b) if a.node_type() != b.node_type() => (3, "a node's type changed"),
+                _ if old.device != new.device => (7, "the device changed"),
+                (Body::Child(a), Body::Child(b)) if edges_match => {
+                    return difference(a, b, keeps_edges);
+                }
+                (Body::Task(Task::Copy(a)), Body::Task(Task::Copy(b)))
+                    if a.direction != b.direction =>
+                {
+                    (5, "a copy's direction changed")
+                }
+                _ if !edges_match => (2, "a node's dependencies changed"),
+                _ => return None,
+            };
+            Some((result, now.handle, words))
+        })
 }
 
 pub(super) extern "C" fn hipGraphExecUpdate(
@@ -257,13 +280,16 @@ pub(super) extern "C" fn hipGraphExecUpdate(
     result: Out<u32>,
 ) -> Status {
     call("hipGraphExecUpdate", |runtime| {
+        let keeps_edges = runtime.settings.profile.has(Quirk::GraphUpdateKeepsEdges);
         let new = runtime.graphs.get(graph)?.clone();
         let old = runtime.executables.get_mut(executable)?;
-        let (verdict, node, words) = difference(old, &new).unwrap_or_default();
+        let (verdict, node, words) = difference(old, &new, keeps_edges).unwrap_or_default();
         failed_node.set(node)?;
         result.set(verdict)?;
         ensure!(verdict == 0, GRAPH_UPDATE_FAILURE, "{words}");
-        old.nodes = new.nodes;
-        Ok(())
+        for (was, now) in pairs(old, &new, keeps_edges) {
+            old.nodes[was].body = new.nodes[now].body.clone();
+        }
+        runtime.leak_arguments(executable)
     })
 }

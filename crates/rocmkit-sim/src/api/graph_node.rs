@@ -68,6 +68,7 @@ fn add(
 ) -> Status {
     call(name, |runtime| {
         node.check()?;
+        let raced = runtime.number_node();
         let body = body(runtime)?;
         let graph = editable(runtime, graph)?;
         let after: BTreeSet<_> = (0..count)
@@ -78,7 +79,7 @@ fn add(
             INVALID_VALUE,
             "a dependency is listed twice"
         );
-        node.set(graph.add(body, after))
+        node.set(graph.add(body, after, raced))
     })
 }
 
@@ -269,7 +270,7 @@ pub(super) extern "C" fn hipGraphGetNodes(
     count: Out<usize>,
 ) -> Status {
     call("hipGraphGetNodes", |runtime| {
-        let order = runtime.graphs.get(graph)?.order(|_| 0);
+        let order = runtime.graphs.get(graph)?.order();
         list(order.iter().map(|node| node.handle), &nodes, &count)
     })
 }

@@ -252,7 +252,14 @@ pub(super) extern "C" fn hipModuleLaunchCooperativeKernel(
     let (grid, block) = (Grid::Blocks([x, y, z]), [block_x, block_y, block_z]);
     let request = Request::of_module(grid, block, lds.into(), stream, pointers, In(std::ptr::null()));
     let request = request.map(|request| Request { cooperative: true, ..request });
-    launch_handle("hipModuleLaunchCooperativeKernel", kernel, [0; 2], request)
+    call("hipModuleLaunchCooperativeKernel", |runtime| {
+        let (kernel, request) = (runtime.functions.get(kernel)?.clone(), request?);
+        if !runtime.settings.profile.has(Quirk::CooperativeNotCaptured) {
+            return request.launch(runtime, kernel, [0; 2]);
+        }
+        let stream = runtime.resolve(stream)?;
+        runtime.despite_capture(stream, |runtime| request.launch(runtime, kernel, [0; 2]))
+    })
 }
 
 /// The one flag allows the kernel to overtake earlier ones, and does not make it.

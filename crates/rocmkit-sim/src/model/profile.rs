@@ -36,6 +36,8 @@ pub enum Quirk {
     GraphUpdateKeepsEdges,
     GraphNodeNumbersRace,
     BlockingCopySpoilsCapture,
+    WideForkUnordered,
+    CooperativeNotCaptured,
 }
 
 use Quirk::*;
@@ -45,9 +47,10 @@ const EVERYWHERE: &[Quirk] = &[
     EventWaitHoldsLock,
     ChildGraphUnordered,
     GraphUpdateKeepsEdges,
-    GraphNodeNumbersRace,
     BlockingCopySpoilsCapture,
+    WideForkUnordered,
 ];
+const SINCE_7_2: &[Quirk] = &[GraphNodeNumbersRace];
 const LINUX: &[Quirk] = &[FaultEndsProcess, SharedQueues, GraphUpdateLeaks];
 const WINDOWS: &[Quirk] = &[
     NoManagedOrCooperative,
@@ -70,19 +73,28 @@ impl Profile {
             name: "linux-7.2",
             version: 70_200_000,
             system: Some(c"linux"),
-            quirks: &[EVERYWHERE, LINUX],
+            quirks: &[EVERYWHERE, SINCE_7_2, LINUX],
         },
         Self {
             name: "windows-7.2",
             version: 70_200_000,
             system: Some(c"windows"),
-            quirks: &[EVERYWHERE, WINDOWS, &[SmallMappingsAlias]],
+            quirks: &[EVERYWHERE, SINCE_7_2, WINDOWS, &[SmallMappingsAlias]],
         },
         Self {
             name: "windows-7.13",
             version: 71_300_000,
             system: Some(c"windows"),
-            quirks: &[EVERYWHERE, WINDOWS, &[HangAtExit]],
+            quirks: &[EVERYWHERE, SINCE_7_2, WINDOWS, &[HangAtExit]],
+        },
+        Self {
+            name: "linux-6.4",
+            version: 60_400_000,
+            system: Some(c"linux"),
+            quirks: &[
+                EVERYWHERE,
+                &[SharedQueues, GraphUpdateLeaks, CooperativeNotCaptured],
+            ],
         },
     ];
 

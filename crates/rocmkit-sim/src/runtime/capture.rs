@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::stream::Role;
-use super::{Body, Graph, Handle, State, Task};
+use super::{Body, Graph, Handle, Runtime, State, Task};
 use crate::caller::{THREAD, thread_id};
+use crate::model::Quirk;
 use crate::status::{self, Failure, Result, Status, ensure, failure};
 
 /// A `hipStreamCaptureMode`.
@@ -45,6 +46,26 @@ fn invalidated(cause: &str) -> Failure {
 
 fn not_capturing() -> Failure {
     failure!(ILLEGAL_STATE, "the stream is not capturing")
+}
+
+impl Runtime {
+    /// Adds a task to the stream's capture, or gives it back if there is none.
+    pub(super) fn capture_task(&mut self, stream: Handle, task: Task) -> Result<Option<Task>> {
+        let raced = self.is_capturing(stream) && self.number_node();
+        self.add_to_capture(stream, task, raced)
+    }
+
+    /// Runs `work` as if the stream were not capturing.
+    pub fn despite_capture(
+        &mut self,
+        stream: Handle,
+        work: impl FnOnce(&mut Self) -> Result,
+    ) -> Result {
+        let position = self.streams.get_mut(stream)?.capture.take();
+        let outcome = work(self);
+        self.streams.get_mut(stream)?.capture = position;
+        outcome
+    }
 }
 
 impl State {
@@ -178,8 +199,7 @@ impl State {
         Ok(self.streams.get(stream)?.capture.clone())
     }
 
-    /// Adds a task to the stream's capture, or gives it back if there is none.
-    pub(super) fn capture_task(&mut self, stream: Handle, task: Task) -> Result<Option<Task>> {
+    fn add_to_capture(&mut self, stream: Handle, task: Task, raced: bool) -> Result<Option<Task>> {
         let Some(position) = &mut self.streams.get_mut(stream)?.capture else {
             return Ok(Some(task));
         };
@@ -190,7 +210,7 @@ impl State {
         let graph = self.graphs.get_mut(capture.graph)?;
         let index = graph.nodes.len();
         let after = std::mem::replace(&mut position.frontier, BTreeSet::from([index]));
-        graph.add(Body::Task(task), after);
+        graph.add(Body::Task(task), after, raced);
         capture.to_join.insert(index);
         Ok(None)
     }
@@ -294,10 +314,11 @@ impl State {
     }
 
     /// For calls such as `hipMemcpy`, which no capture allows. The real runtime counts every
-    /// thread's captures. Tests that share a process would then fail each other, so that is a
-    /// setting here.
+    /// thread's captures. Tests that share a process would then fail each other, so that takes a
+    /// setting or a profile here.
     pub fn forbid_in_any_capture(&mut self, call: &str, status: Status) -> Result {
-        let strict = self.settings.strict_capture;
+        let strict = self.settings.strict_capture
+            || self.settings.profile.has(Quirk::BlockingCopySpoilsCapture);
         self.forbid(call, status, |_, capture| {
             strict || capture.mode == CaptureMode::Global || capture.thread == thread_id()
         })

@@ -111,7 +111,9 @@ impl State {
             .physical
             .iter()
             .filter(|(_, physical)| physical.device == device);
-        self.memory.device_bytes(device) + physical.map(|(_, physical)| physical.size).sum::<u64>()
+        self.memory.device_bytes(device)
+            + self.leaked_by_graphs(device)
+            + physical.map(|(_, physical)| physical.size).sum::<u64>()
     }
 
     /// What the program holds on a device, by the names that the controls use.

@@ -18,6 +18,8 @@ pub struct Graph {
     pub flags: u64,
     /// The graph and node that this is a read-only view of the child of.
     pub parent: Option<(Handle, Handle)>,
+    /// The bytes of arguments that updates have replaced and not given back.
+    pub replaced_arguments: u64,
 }
 
 #[derive(Clone)]
@@ -26,6 +28,8 @@ pub struct Node {
     pub body: Body,
     /// Indices of the nodes that it depends on.
     pub after: BTreeSet<usize>,
+    /// Whether a race gave it the number of an earlier node of its graph.
+    pub repeats_a_number: bool,
 }
 
 #[derive(Clone)]
@@ -71,6 +75,7 @@ impl Graph {
             nodes: Vec::new(),
             flags: 0,
             parent: None,
+            replaced_arguments: 0,
         }
     }
 
@@ -86,12 +91,14 @@ impl Graph {
         copy
     }
 
-    pub fn add(&mut self, body: Body, after: BTreeSet<usize>) -> Handle {
+    /// `raced` is what [`Runtime::number_node`] said.
+    pub fn add(&mut self, body: Body, after: BTreeSet<usize>, raced: bool) -> Handle {
         let handle = new_handle();
         self.nodes.push(Node {
             handle,
             body,
             after,
+            repeats_a_number: raced && !self.nodes.is_empty(),
         });
         handle
     }
@@ -108,7 +115,7 @@ impl Graph {
             .iter()
             .take_while(|&&(from, to)| self.nodes[to].after.insert(from))
             .count();
-        let acyclic = self.order(|_| 0).len() == self.nodes.len();
+        let acyclic = self.order().len() == self.nodes.len();
         if added < edges.len() || !acyclic {
             for (from, to) in &edges[..added] {
                 self.nodes[*to].after.remove(from);
@@ -138,13 +145,14 @@ impl Graph {
         successors
     }
 
-    /// The nodes in an order that the graph allows. `pick` chooses among so many that are ready.
-    pub fn order(&self, pick: impl FnMut(usize) -> usize) -> Vec<&Node> {
-        let indices = self.indices_in_order(pick).into_iter();
+    /// The nodes in the order in which they become ready.
+    pub fn order(&self) -> Vec<&Node> {
+        let indices = self.indices_in_order(|_| 0).into_iter();
         indices.map(|index| &self.nodes[index]).collect()
     }
 
-    fn indices_in_order(&self, mut pick: impl FnMut(usize) -> usize) -> Vec<usize> {
+    /// An order that the graph allows. `pick` gives a place in the list of those that are ready.
+    pub fn indices_in_order(&self, mut pick: impl FnMut(&[usize]) -> usize) -> Vec<usize> {
         let successors = self.successors();
         let mut waiting: Vec<usize> = self.nodes.iter().map(|node| node.after.len()).collect();
         let mut ready: Vec<usize> = (0..waiting.len())
@@ -152,7 +160,7 @@ impl Graph {
             .collect();
         let mut order = Vec::with_capacity(self.nodes.len());
         while !ready.is_empty() {
-            let index = ready.remove(pick(ready.len()));
+            let index = ready.remove(pick(&ready));
             order.push(index);
             for &next in &successors[index] {
                 waiting[next] -= 1;
@@ -168,9 +176,9 @@ impl Graph {
     /// what `start` has seen, and the result has seen them all.
     fn flatten(&self, seed: u64, start: &Clock, lanes: &mut Lanes, steps: &mut Vec<Step>) -> Clock {
         let mut counter = 0;
-        let pick = |choices| {
+        let pick = |ready: &[usize]| {
             counter += 1;
-            (draw(seed, counter) % choices as u64) as usize
+            (draw(seed, counter) % ready.len() as u64) as usize
         };
         let (mut clocks, mut end) = (vec![Clock::default(); self.nodes.len()], start.clone());
         for index in self.indices_in_order(pick) {
@@ -206,6 +214,8 @@ impl Runtime {
         let seed = draw(seed, stream.choices);
         let (mut lanes, mut steps) = (Lanes::new(), Vec::new());
         let graph = self.executables.get(executable)?;
+        let as_run = graph.as_run(self.settings.profile);
+        let graph = as_run.as_ref().unwrap_or(graph);
         graph.flatten(seed, &Clock::default(), &mut lanes, &mut steps);
         for step in &steps {
             match step {

@@ -128,6 +128,11 @@ impl Launch {
         })
     }
 
+    /// The size of the arguments, hidden ones included.
+    pub fn argument_bytes(&self) -> usize {
+        self.kernarg.len()
+    }
+
     /// The address of each argument's value. They live as long as the launch.
     pub fn argument_pointers(&self) -> &[usize] {
         let start = self.kernarg.as_ptr().expose_provenance();

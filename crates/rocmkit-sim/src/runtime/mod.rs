@@ -9,6 +9,7 @@ mod capture;
 mod clock;
 mod device;
 mod graph;
+mod graph_defects;
 mod image;
 mod launch;
 mod marks;
@@ -121,6 +122,8 @@ pub struct State {
     pub executables: Handles<Graph>,
     pub physical: Handles<Physical>,
     captures: Handles<capture::Capture>,
+    /// How many nodes of graphs have drawn a number.
+    numbered_nodes: u64,
     /// The streams whose queue is not empty.
     busy: BTreeSet<Handle>,
     slots: clock::Slots,
@@ -145,6 +148,7 @@ impl State {
             executables: Handles::new("executable graph"),
             physical: Handles::new("handle of physical memory"),
             captures: Handles::new("capture"),
+            numbered_nodes: 0,
             busy: BTreeSet::new(),
             slots: clock::Slots::default(),
             host: Arc::default(),
