@@ -242,10 +242,13 @@ impl Transfer {
             // SAFETY: the address is valid for writes of `self.bytes`, and was just found aligned.
             let old = unsafe {
                 if wide {
-                    AtomicU64::from_ptr(address.cast()).update(SeqCst, SeqCst, |old| f(old, x, y))
+                    AtomicU64::from_ptr(address.cast())
+                        .fetch_update(SeqCst, SeqCst, |old| Some(f(old, x, y)))
+                        .unwrap_or_else(|old| old)
                 } else {
                     AtomicU32::from_ptr(address.cast())
-                        .update(SeqCst, SeqCst, |old| f(old.into(), x, y) as u32)
+                        .fetch_update(SeqCst, SeqCst, |old| Some(f(old.into(), x, y) as u32))
+                        .unwrap_or_else(|old| old)
                         .into()
                 }
             };
