@@ -26,6 +26,13 @@ pub(crate) fn folders(dir: &Path, prefix: &str) -> Vec<PathBuf> {
         .collect()
 }
 
+/// A text file's contents, less a byte order mark. A byte that is not UTF-8 spoils only itself.
+pub(crate) fn text(file: &Path) -> Option<String> {
+    let bytes = fs::read(file).ok()?;
+    let text = String::from_utf8_lossy(&bytes);
+    Some(text.trim_start_matches('\u{feff}').to_owned())
+}
+
 /// Joins a `/`-separated path with the system's own separator.
 pub(crate) fn join(base: &Path, relative: &str) -> PathBuf {
     let mut path = base.to_owned();

@@ -217,7 +217,7 @@ impl Root {
 
     /// The ROCm release that the root's own files state.
     pub fn rocm_version(&self) -> Option<Version> {
-        let stated = std::fs::read_to_string(join(&self.path, ".info/version")).ok();
+        let stated = files::text(&join(&self.path, ".info/version"));
         stated.and_then(|text| text.parse().ok()).or_else(|| {
             ["include/rocm-core/rocm_version.h", "include/rocm_version.h"]
                 .iter()

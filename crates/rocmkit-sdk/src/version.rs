@@ -70,7 +70,7 @@ impl Version {
     /// Reads `PREFIX_MAJOR`, `_MINOR` and `_PATCH` from `NAME=1` or `#define NAME 1` lines, or else
     /// `PREFIX` alone in the form that rocRAND and rocSPARSE use.
     pub(crate) fn from_definitions(file: &Path, prefix: &str) -> Option<Self> {
-        let text = std::fs::read_to_string(file).ok()?;
+        let text = crate::files::text(file)?;
         let number = |suffix: &str| {
             text.lines().find_map(|line| {
                 let mut words = line

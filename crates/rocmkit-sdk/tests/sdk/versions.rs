@@ -82,6 +82,20 @@ fn a_hip_from_the_future_is_accepted() {
 }
 
 #[test]
+fn a_version_file_is_read_as_an_editor_saves_it() {
+    let tree = Tree::new(Platform::Linux);
+    tree.library("r/lib/libamdhip64.so.7", &[]);
+    tree.write("r/.info/version", "\u{feff}7.2.1-81\r\n");
+    tree.write(
+        "r/share/hip/version",
+        b"\xef\xbb\xbfHIP_VERSION_MAJOR=7\r\n# \xa9 in Latin-1\r\nHIP_VERSION_MINOR=2\r\n",
+    );
+    let install = tree.search().root(tree.path("r")).find().unwrap();
+    assert_eq!(install.rocm_version(), Some(Version::new(7, 2, 1)));
+    assert_eq!(install.hip_version(), Some(Version::new(7, 2, 0)));
+}
+
+#[test]
 fn a_version_file_of_another_runtime_is_not_believed() {
     let tree = Tree::new(Platform::Linux);
     tree.rocm("usr");
