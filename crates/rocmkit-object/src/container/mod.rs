@@ -16,6 +16,27 @@ use crate::limits::{self, Budget};
 use crate::span::Span;
 use crate::{Bundle, BundleFormat, Entry, Format, KpackMarker, Result, code};
 
+/// The first line of what `rocmkit-sdk` writes in place of kernels that it does not build. The
+/// reason follows.
+const PLACEHOLDER: &[u8] = b"rocmkit placeholder 1\n";
+
+/// The error for a file that starts with `head`, and is in none of our formats.
+fn unknown(head: &[u8]) -> crate::Error {
+    match head.strip_prefix(PLACEHOLDER) {
+        Some(reason) => error!(
+            Unsupported,
+            "this is a placeholder with no GPU code: {}",
+            String::from_utf8_lossy(reason)
+        ),
+        None => error!(
+            Unsupported,
+            "unknown format, which starts with \"{}\": expected a code object, an offload bundle or \
+             binary, an ELF, PE or COFF file, a static library or a kpack archive",
+            head[..head.len().min(24)].escape_ascii()
+        ),
+    }
+}
+
 /// Collects the bundles of one file.
 pub(crate) struct Scan<'a> {
     pub bundles: Vec<Bundle<'a>>,
@@ -36,13 +57,9 @@ impl<'a> Scan<'a> {
 
     pub fn run(span: &Span<'a>) -> Result<(Format, Self)> {
         let mut scan = Self::new(span);
-        let format = scan.file(span, 0)?.ok_or_else(|| {
-            error!(
-                Unsupported,
-                "unknown format: expected a code object, an offload bundle or binary, an ELF, PE or COFF \
-                 file, a static library or a kpack archive"
-            )
-        })?;
+        let Some(format) = scan.file(span, 0)? else {
+            return Err(unknown(&span.head(256)?));
+        };
         Ok((format, scan))
     }
 

@@ -162,7 +162,11 @@ fn a_file_without_gpu_code_says_so() {
         Malformed,
         "empty or blank",
     );
-    assert_fails(Binary::parse(b"#!/bin/sh\n"), Unsupported, "unknown format");
+    assert_fails(
+        Binary::parse(b"#!/bin/sh\n"),
+        Unsupported,
+        "unknown format, which starts with \"#!/bin/sh",
+    );
 }
 
 #[test]

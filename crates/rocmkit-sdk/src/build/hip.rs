@@ -1,15 +1,18 @@
 //! Compiles HIP C++ to a bundle.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-use std::{fs, io, thread};
+use std::{fs, io};
 
-use rocmkit_object::{Binary, Target};
+use rocmkit_object::Target;
 
 use super::clang::Clang;
+use super::job::Job;
+use super::options::Options;
+use super::rocm::{self, with_path};
 use super::script::{Script, cannot};
-use super::targets;
+use super::{skip, targets};
 use crate::{Error, ErrorKind, Install, Result, Search};
 
 /// Compiles `.hip` files to one bundle, with code for each [target](super#targets).
@@ -34,6 +37,7 @@ pub struct HipKernels {
     targets: Vec<String>,
     freestanding: bool,
     compress: bool,
+    link: Option<bool>,
     compiler: Option<PathBuf>,
     search: Search,
 }
@@ -44,7 +48,7 @@ impl HipKernels {
         Self::default()
     }
 
-    /// Adds a source file. Several are linked together, so one may call another's device functions.
+    /// Adds a source file. Several are [linked](Self::link), so one may call another's device functions.
     pub fn file(self, path: impl Into<PathBuf>) -> Self {
         self.files([path])
     }
@@ -52,6 +56,16 @@ impl HipKernels {
     /// Adds source files.
     pub fn files(mut self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         self.files.extend(paths.into_iter().map(Into::into));
+        self
+    }
+
+    /// Whether several files are linked (`-fgpu-rdc`), so that they share device functions and
+    /// variables, or each stands alone, as with hipcc. Either way they load as one module.
+    ///
+    /// By default they are linked. If two define the same symbol, they stand alone, with a warning.
+    #[doc(alias = "rdc")]
+    pub fn link(mut self, link: bool) -> Self {
+        self.link = Some(link);
         self
     }
 
@@ -105,22 +119,47 @@ impl HipKernels {
         self
     }
 
-    /// Writes `NAME.co` in `OUT_DIR`, and returns its path.
+    /// Writes `NAME.co` in `OUT_DIR`, and returns its path. In a build
+    /// [without a compiler](super#without-a-compiler), the file is a placeholder.
     pub fn compile(&self, name: &str) -> Result<PathBuf> {
         Script::run(|script| self.compile_in(script, name))
     }
 
     pub(super) fn compile_in(&self, script: &mut Script, name: &str) -> Result<PathBuf> {
         self.check(name)?;
-        let out_dir = PathBuf::from(script.given("OUT_DIR")?);
+        let output = Path::new(script.given("OUT_DIR")?).join(format!("{name}.co"));
+        // Nothing from an earlier build may outlive a failure, or pass for this one's.
+        let work = output.with_extension("parts");
+        for (path, removed) in [
+            (&output, fs::remove_file(&output)),
+            (&work, fs::remove_dir_all(&work)),
+        ] {
+            if let Some(error) = removed
+                .err()
+                .filter(|error| error.kind() != io::ErrorKind::NotFound)
+            {
+                return Err(cannot("remove", path, error));
+            }
+        }
+        fs::create_dir_all(&work).map_err(|error| cannot("make", &work, error))?;
+        skip::build_or_placeholder(script, &output, |script| self.build(script, work, &output))?;
+        Ok(output)
+    }
+
+    fn build(&self, script: &mut Script, work: PathBuf, output: &Path) -> Result<()> {
         Search::variables()
             .iter()
             .for_each(|name| script.watch_variable(name));
         let install = match self.search.find() {
             Err(error) if self.freestanding && error.kind() == ErrorKind::NotFound => None,
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                let remedy = error.remedy().unwrap_or("install ROCm");
+                let remedy = format!("{remedy}. {}", skip::HINT);
+                return Err(error.with_remedy(remedy));
+            }
             found => Some(found?),
         };
-        let clang = Clang::find(script, self.compiler.as_deref(), &self.search)?;
+        let mut clang = Clang::find(script, self.compiler.as_deref(), &self.search)?;
         script.watch_file(&clang.path);
         let targets = self.choose_targets(script, &clang, install.as_ref())?;
 
@@ -138,10 +177,12 @@ impl HipKernels {
                 .any(Target::is_generic)
                 .then(|| "-mcode-object-version=6".into()),
         );
-        shared.extend(self.host_abi(script));
-        match install.as_ref().filter(|_| !self.freestanding) {
+        let options = Options::read(&self.flags);
+        shared.extend(self.host_abi(script, &options));
+        let install = install.as_ref().filter(|_| !self.freestanding);
+        match install {
             Some(install) => {
-                shared.extend(rocm_args(install)?);
+                shared.extend(rocm::arguments(script, install, &mut clang)?);
                 script.warnings.extend(
                     install
                         .warnings()
@@ -152,55 +193,24 @@ impl HipKernels {
             None => shared.extend(["-nogpuinc", "-nogpulib"].map(Into::into)),
         }
 
-        // Nothing from an earlier build may outlive a failure, or pass for this one's.
-        let (output, work) = (
-            out_dir.join(format!("{name}.co")),
-            out_dir.join(format!("{name}.parts")),
-        );
-        for (path, removed) in [
-            (&output, fs::remove_file(&output)),
-            (&work, fs::remove_dir_all(&work)),
-        ] {
-            if let Some(error) = removed
-                .err()
-                .filter(|error| error.kind() != io::ErrorKind::NotFound)
-            {
-                return Err(cannot("remove", path, error));
-            }
-        }
-        fs::create_dir_all(&work).map_err(|error| cannot("make", &work, error))?;
-        let started = SystemTime::now();
-        let bundle = Job {
-            kernels: self,
+        let job = Job {
+            files: &self.files,
+            options,
+            targets: &targets,
+            compress: self.compress,
             clang,
             shared,
             work,
-        }
-        .run(script)?;
-        self.watch_option_files(script, started);
-        verify(&bundle, &targets)?;
-        fs::rename(&bundle, &output).map_err(|error| cannot("write", &output, error))?;
-        Ok(output)
-    }
-
-    /// Watches the files that options name, such as a response file or bitcode to link. A file that
-    /// has changed since clang `started` is an output, and would make Cargo run the script each time.
-    fn watch_option_files(&self, script: &mut Script, started: SystemTime) {
-        // A file's time comes from a coarser clock, but clang takes longer than its tick to start.
-        let is_input = |file: fs::Metadata| {
-            file.is_file() && file.modified().is_ok_and(|changed| changed <= started)
+            started: SystemTime::now(),
         };
-        for flag in self.flags.iter().filter_map(|flag| flag.to_str()) {
-            let value = flag.split_once('=').map(|(_, value)| value);
-            for path in [Some(flag), flag.strip_prefix('@'), value]
-                .into_iter()
-                .flatten()
-            {
-                if fs::metadata(path).is_ok_and(is_input) {
-                    script.watch_file(Path::new(path));
-                }
-            }
+        let (bundle, report) = job.run(script, self.link)?;
+        let foreign = rocm::foreign_headers(&report.headers, install, &job.options);
+        script.warnings.extend(report.warnings);
+        script.warnings.extend(foreign);
+        for file in [&self.files, &report.headers, &report.inputs] {
+            file.iter().for_each(|file| script.watch_file(file));
         }
+        fs::rename(&bundle, output).map_err(|error| cannot("write", output, error))
     }
 
     fn check(&self, name: &str) -> Result<()> {
@@ -251,18 +261,13 @@ impl HipKernels {
     }
 
     /// Device code lays types out as its host does, so a cross build should name the host to be.
-    fn host_abi(&self, script: &mut Script) -> Option<OsString> {
+    fn host_abi(&self, script: &mut Script, options: &Options<'_>) -> Option<OsString> {
         let (host, target) = (
             script.variable("HOST")?.to_str()?,
             script.variable("TARGET")?.to_str()?,
         );
         let is_windows = |triple: &str| triple.contains("-windows-");
-        let is_named = |flag: &OsString| {
-            flag.to_string_lossy()
-                .trim_start_matches('-')
-                .starts_with("target")
-        };
-        if is_windows(host) == is_windows(target) || self.flags.iter().any(is_named) {
+        if is_windows(host) == is_windows(target) || options.has("-target") {
             return None;
         }
         if self.freestanding {
@@ -275,147 +280,4 @@ impl HipKernels {
         script.warnings.push(warning);
         None
     }
-}
-
-fn with_path(name: &str, path: &Path) -> OsString {
-    OsString::from_iter([OsStr::new(name), path.as_os_str()])
-}
-
-/// What leads clang to HIP's headers and the device libraries.
-fn rocm_args(install: &Install) -> Result<Vec<OsString>> {
-    let lacks = |what: &str, package: &str| {
-        let message = format!("the ROCm from {} has no {what}", install.source());
-        Error::new(ErrorKind::Missing, message).with_remedy(format!(
-            "install {package}, or call .freestanding(true) if the kernels use nothing of HIP's"
-        ))
-    };
-    let include = install
-        .include_dirs()
-        .iter()
-        .find(|folder| folder.join("hip/hip_runtime.h").is_file());
-    let root = include.and_then(|folder| folder.parent());
-    let root = root.ok_or_else(|| lacks("hip/hip_runtime.h", "HIP's development package"))?;
-    install
-        .bitcode_dir()
-        .ok_or_else(|| lacks("device libraries (ocml.bc)", "rocm-device-libs"))?;
-    Ok([
-        vec![with_path("--hip-path=", root)],
-        install.compiler_args(),
-    ]
-    .concat())
-}
-
-/// One run of the compiler over all files.
-struct Job<'a> {
-    kernels: &'a HipKernels,
-    clang: Clang,
-    /// The arguments for both compiling and linking.
-    shared: Vec<OsString>,
-    work: PathBuf,
-}
-
-impl Job<'_> {
-    /// Returns the bundle's path.
-    fn run(&self, script: &mut Script) -> Result<PathBuf> {
-        let files: Vec<_> = self.kernels.files.iter().enumerate().collect();
-        let jobs = script
-            .variable("NUM_JOBS")
-            .and_then(|jobs| jobs.to_str()?.parse().ok());
-        for batch in files.chunks(jobs.unwrap_or(1).max(1)) {
-            let outcomes: Vec<_> = thread::scope(|scope| {
-                let running: Vec<_> = batch
-                    .iter()
-                    .map(|&(index, file)| scope.spawn(move || self.compile(index, file)))
-                    .collect();
-                running
-                    .into_iter()
-                    .map(|job| {
-                        job.join()
-                            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                    })
-                    .collect()
-            });
-            for (&(index, file), warnings) in batch.iter().zip(outcomes) {
-                script.warnings.push(warnings?);
-                script.watch_file(file);
-                self.watch_headers(script, index)?;
-            }
-        }
-        if files.len() == 1 {
-            return Ok(self.object(0));
-        }
-        let bundle = self.work.join("linked.co");
-        let mut link = self.clang.command();
-        // The user's flags may be for either step, and each step would warn of the other's.
-        link.args(&self.shared)
-            .args(["--hip-link", "-fgpu-rdc", "-Qunused-arguments"]);
-        link.args(self.kernels.compress.then_some("--offload-compress"))
-            .args(&self.kernels.flags);
-        link.args((0..files.len()).map(|index| self.object(index)))
-            .arg("-o")
-            .arg(&bundle);
-        script
-            .warnings
-            .push(self.clang.run(&mut link, "link the kernels")?);
-        Ok(bundle)
-    }
-
-    fn compile(&self, index: usize, file: &Path) -> Result<String> {
-        let mut command = self.clang.command();
-        command.args(&self.shared);
-        match self.kernels.files.len() {
-            1 => command.args(self.kernels.compress.then_some("--offload-compress")),
-            _ => command.args(["-fgpu-rdc", "-c"]),
-        };
-        command
-            .args(&self.kernels.flags)
-            .arg(concat!("-I", env!("CARGO_MANIFEST_DIR"), "/include"))
-            .args(["-x", "hip"])
-            .arg(file)
-            .arg("-o")
-            .arg(self.object(index));
-        // Clang ignores -MD for device code. This lists the headers of every target's round. So would
-        // CC_PRINT_HEADERS_FILE, but on Windows clang misreads a variable that is not ASCII.
-        command
-            .args(["-Xclang", "-sys-header-deps"])
-            .args(["-Xclang", "-header-include-file", "-Xclang"])
-            .arg(self.header_list(index));
-        self.clang
-            .run(&mut command, &format!("compile {}", file.display()))
-    }
-
-    fn watch_headers(&self, script: &mut Script, index: usize) -> Result<()> {
-        let list = self.header_list(index);
-        let listed = fs::read(&list)
-            .map_err(|error| cannot("read clang's list of headers,", &list, error))?;
-        for line in String::from_utf8_lossy(&listed).lines() {
-            // Backslashes and quotes are escaped as in a C string.
-            script.watch_file(Path::new(&line.replace("\\\"", "\"").replace(r"\\", r"\")));
-        }
-        Ok(())
-    }
-
-    fn object(&self, index: usize) -> PathBuf {
-        self.work.join(format!("{index}.o"))
-    }
-
-    fn header_list(&self, index: usize) -> PathBuf {
-        self.work.join(format!("{index}.headers"))
-    }
-}
-
-/// Checks now what loading would check, since a flag can make clang write something else.
-fn verify(bundle: &Path, targets: &[Target]) -> Result<()> {
-    let loads = |binary: Binary| {
-        targets
-            .iter()
-            .try_for_each(|target| binary.select(target).map(drop))
-    };
-    Binary::open(bundle).and_then(loads).map_err(|error| {
-        Error::new(
-            ErrorKind::Build,
-            format!("what clang wrote cannot be loaded: {error}"),
-        )
-        .caused_by(error)
-    })
 }

@@ -24,12 +24,22 @@
 //! 2. `AMDGPU_TARGETS`, else `GPU_TARGETS`, separated by commas, semicolons or spaces;
 //! 3. this machine's GPUs;
 //! 4. a portable default.
+//!
+//! # Without a compiler
+//!
+//! With `ROCMKIT_SKIP_KERNELS=1`, and on docs.rs if the build fails, [`HipKernels`] writes a
+//! placeholder and warns. The crate then compiles, and loading the kernels is an error that says why.
 
 mod clang;
 mod gpus;
 mod hip;
+mod job;
+mod options;
+mod plan;
+mod rocm;
 mod rust;
 mod script;
+mod skip;
 mod targets;
 #[cfg(test)]
 mod tests;

@@ -27,26 +27,43 @@ pub(super) fn choose(
     tools: &[PathBuf],
 ) -> Result<Option<Choice>> {
     if !given.is_empty() {
-        return parse(&given.join(","), "the build script").map(Some);
+        return parse(script, &given.join(","), "the build script", tools).map(Some);
     }
     for name in ["AMDGPU_TARGETS", "GPU_TARGETS"] {
         if let Some(list) = script.setting(name) {
-            return parse(&list, name).map(Some);
+            return parse(script, &list, name, tools).map(Some);
         }
     }
     let gpus = gpus::detect(script, tools)?;
     Ok((!gpus.is_empty()).then(|| choice(gpus, THIS_MACHINE)))
 }
 
-fn parse(list: &str, origin: &'static str) -> Result<Choice> {
+fn parse(
+    script: &mut Script,
+    list: &str,
+    origin: &'static str,
+    tools: &[PathBuf],
+) -> Result<Choice> {
     let wrong = |why: String| Error::new(ErrorKind::BadSetting, format!("in {origin}, {why}"));
     let ids = list
         .split(|c: char| c == ',' || c == ';' || c.is_whitespace())
         .filter(|id| !id.is_empty());
-    let targets = ids
-        .map(str::parse)
-        .collect::<Result<Vec<Target>, _>>()
-        .map_err(|e| wrong(e.to_string()).caused_by(e))?;
+    let mut targets = Vec::new();
+    for id in ids {
+        // As in clang and CMake.
+        if id == "native" {
+            let gpus = gpus::detect(script, tools)?;
+            if gpus.is_empty() {
+                return Err(wrong(
+                    "`native` names no target, as no AMD GPU was found".into(),
+                ));
+            }
+            targets.extend(gpus);
+        } else {
+            let target = id.parse::<Target>();
+            targets.push(target.map_err(|e| wrong(e.to_string()).caused_by(e))?);
+        }
+    }
     if targets.is_empty() {
         return Err(wrong(format!("`{list}` names no GPU target")));
     }

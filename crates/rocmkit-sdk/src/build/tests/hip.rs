@@ -9,26 +9,26 @@ use crate::ErrorKind::{BadSetting, Build, Missing, NotFound};
 use crate::Search;
 use crate::build::HipKernels;
 
-const KERNEL: &str = "extern \"C\" __attribute__((global)) void";
+pub(super) const KERNEL: &str = "extern \"C\" __attribute__((global)) void";
 
-fn setting(name: &str) -> PathBuf {
+pub(super) fn setting(name: &str) -> PathBuf {
     std::env::var_os(name)
         .unwrap_or_else(|| panic!("{name} is not set: run `cargo xtask test`"))
         .into()
 }
 
-fn with_llvm() -> Search {
+pub(super) fn with_llvm() -> Search {
     Search::isolated().variable("LLVM_PATH", setting("ROCMKIT_TEST_LLVM"))
 }
 
-fn freestanding(machine: &Machine, source: &str) -> HipKernels {
+pub(super) fn freestanding(machine: &Machine, source: &str) -> HipKernels {
     HipKernels::new()
         .search(with_llvm())
         .freestanding(true)
         .file(machine.write("k.hip", source))
 }
 
-fn code(bundle: &Path, gpu: &str) -> CodeObject {
+pub(super) fn code(bundle: &Path, gpu: &str) -> CodeObject {
     select(&std::fs::read(bundle).unwrap(), &gpu.parse().unwrap()).unwrap()
 }
 

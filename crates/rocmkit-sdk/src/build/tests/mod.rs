@@ -2,6 +2,10 @@
 
 #[cfg(not(windows))]
 mod hip;
+#[cfg(not(windows))]
+mod linking;
+#[cfg(unix)]
+mod parts;
 #[cfg(unix)]
 mod rust;
 mod targets;

@@ -37,6 +37,14 @@ fn the_call_goes_before_the_variables_and_those_before_the_machine() {
 }
 
 #[test]
+fn native_stands_for_this_machines_gpus() {
+    let (machine, list) = (Machine::new(), [("AMDGPU_TARGETS", "gfx942;native")]);
+    assert_fails(chosen(&machine, &[], &list), BadSetting, "no AMD GPU");
+    machine.gpu(1, 110501);
+    assert_eq!(chosen(&machine, &[], &list).unwrap(), "gfx942 gfx1151");
+}
+
+#[test]
 fn a_list_may_use_any_separator() {
     let list = [("GPU_TARGETS", "\"gfx942,gfx90a:xnack-; gfx1151 gfx942;\"")];
     assert_eq!(
