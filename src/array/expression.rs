@@ -7,8 +7,11 @@ use super::element::Kind;
 use crate::error::invalid;
 use crate::{Error, Result};
 
-/// The compiler gives up at a depth of 256.
+/// How deep the parser recurses.
 const MAX_DEPTH: usize = 100;
+/// How deep the translation's brackets may nest, which is how deep the compiler recurses. Each
+/// operator of a chain such as `a + b + c` adds a level.
+pub const MAX_BRACKETS: usize = 2000;
 
 /// From the loosest level to the tightest, each with the function that stands for it, if any.
 #[rustfmt::skip]
@@ -45,9 +48,24 @@ pub fn translate(text: &str, has_y: bool, is_double: bool) -> Result<String> {
     };
     let value = parser.choice()?;
     match parser.peek() {
+        "" if brackets(&value) > MAX_BRACKETS => Err(too_deep()),
         "" => Ok(value),
         _ => Err(parser.expected("an operator")),
     }
+}
+
+/// The greatest depth of the brackets in a translation.
+pub fn brackets(value: &str) -> usize {
+    let depths = value.bytes().scan(0, |depth, byte| {
+        *depth = *depth + usize::from(byte == b'(') - usize::from(byte == b')');
+        Some(*depth)
+    });
+    depths.max().unwrap_or(0)
+}
+
+fn too_deep() -> Error {
+    invalid!("the expression has more than {MAX_BRACKETS} operations that each use the one before")
+        .with_remedy("group a long chain with brackets, or split it into several maps")
 }
 
 struct Parser<'a> {
@@ -141,7 +159,7 @@ impl<'a> Parser<'a> {
     /// Operators of this level of [`BINARY`], or of a tighter one.
     fn binary(&mut self, loosest: usize) -> Result<String> {
         let mut left = self.unary()?;
-        loop {
+        for _ in 0..=MAX_BRACKETS {
             let sign = self.peek();
             let on_level =
                 |level: usize| Some((level, BINARY[level].iter().find(|entry| entry.0 == sign)?.1));
@@ -155,6 +173,7 @@ impl<'a> Parser<'a> {
                 None => format!("({left} {sign} {right})"),
             };
         }
+        Err(too_deep())
     }
 
     fn unary(&mut self) -> Result<String> {

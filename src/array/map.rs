@@ -4,7 +4,7 @@ use super::abi;
 use super::code::HEADERS;
 use super::each::{Each, Input};
 use super::element::Kind;
-use super::expression::translate;
+use super::expression::{MAX_BRACKETS, brackets, translate};
 use super::raw::{Made, Raw};
 use super::{Array, Element, Operand, Storage};
 use crate::sync::{Lock, Rank};
@@ -29,6 +29,9 @@ impl<T: Element, S: Storage<T>> Array<T, S> {
     /// Operators have C's precedence and promotions. Integers wrap around, `a / 0` is 0, `a % 0` is
     /// `a`, and a shift counts modulo the width. Fractions and the functions of floats are `f64` if
     /// `x`, `y` or the result is, and otherwise `f32`, as 16-bit floats are too.
+    ///
+    /// Brackets, calls and `?:` nest at most 100 deep. At most 2,000 operations can each use the one
+    /// before, as those of `a + b + c` do; a call counts as two.
     ///
     /// Each expression is compiled once and then kept, so pass a number that changes as the `y` of
     /// [`zip_map`](Self::zip_map).
@@ -81,7 +84,12 @@ fn compiled(device: &Device, source: String) -> Result<Kernel<abi::Each>> {
     if let Some(kernel) = known.0.lock().get(&source) {
         return Ok(kernel.clone());
     }
-    let module = device.compile(embedded::program("map.hip", &source, HEADERS))?;
+    let mut program = embedded::program("map.hip", &source, HEADERS);
+    // Older clangs stop at 256, of which the kernel around the expression takes a few.
+    if brackets(&source) > 200 {
+        program = program.option(format!("-fbracket-depth={}", MAX_BRACKETS + 48));
+    }
+    let module = device.compile(program)?;
     let kernel = module.kernel("array_map")?;
     // If another thread was first, our module is unloaded after the lock, since that may wait.
     let mut known = known.0.lock();

@@ -143,6 +143,10 @@ impl Defect {
     pub(crate) fn applies(self) -> bool {
         let row = self.row();
         debug_assert!(row.library == Library::Hip || (row.since, row.fixed) == (None, None));
+        // hipRTC works without HIP, and must not settle which runtime the process will use.
+        if row.library == Library::Hiprtc && row.system.is_none() {
+            return !IGNORED[self as usize].load(Ordering::Relaxed);
+        }
         runtime().is_ok_and(|(_, hip)| self.applies_to(hip))
     }
 

@@ -269,9 +269,9 @@ defects! {
     CompilerEndsProcess "compiler-ends-process" {
         summary: "hipRTC compiles on the caller's stack, and exits the process if the temporary folder is full.",
         library: Hiprtc, system: None, since: None, fixed: None,
-        source: "seen with ROCm 7.2",
-        handling: Documented,
-        response: "",
+        source: "`outputToFile` in comgr's `comgr-compiler.cpp`; seen with ROCm 6.4 and 7.2",
+        handling: WorkedAround,
+        response: "hipRTC runs on a thread with 64 MiB of stack, and a temporary folder with less than 4 MiB free is an error. LLVM still exits on an `-mllvm` option that it does not know, and libraries that compile for themselves are not covered.",
     }
     WideForkUnordered "wide-fork-unordered" {
         summary: "Where a graph forks into more than four branches, the later ones may not wait for the node that they follow.",

@@ -2,9 +2,11 @@
 
 use super::program::{Output, Program};
 use crate::error::{ensure, invalid};
+use crate::sys::Library;
 use crate::sys::hiprtc::*;
 use crate::util::c_text;
 use crate::{Error, ErrorKind, Result, Target};
+use rocmkit_object::CodeObject;
 use std::ffi::{CString, c_char, c_int};
 use std::path::{Component, Path};
 use std::ptr;
@@ -70,41 +72,47 @@ impl Strings {
     }
 }
 
+/// Whether it names a file within the folder that it is relative to.
+fn is_below(path: &Path) -> bool {
+    let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    path.file_name().is_some() && path.components().all(is_plain)
+}
+
 struct RawProgram(hiprtcProgram);
 
 impl RawProgram {
     fn new(program: &Program) -> Result<Self> {
-        // The compiler writes these as files below a temporary folder.
-        for name in program
-            .headers
-            .iter()
-            .map(|(name, _)| name)
-            .chain([&program.name])
-        {
-            let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+        let mut headers: Vec<&(String, String)> = Vec::new();
+        for header @ (name, text) in &program.headers {
+            // The compiler writes each as a file, in a folder `include` below a temporary one.
+            let path = Path::new(name);
             ensure!(
-                !name.is_empty() && Path::new(name).components().all(is_plain),
-                "{name:?} cannot name a program or header: it must be a relative path without `..`"
+                is_below(path.strip_prefix("..").unwrap_or(path)),
+                "{name:?} cannot name a header: it must be a relative path, with `..` only as its \
+                 first part"
             );
-        }
-        for (index, (name, _)) in program.headers.iter().enumerate() {
-            let is_new = program.headers[..index]
-                .iter()
-                .all(|(other, _)| other != name);
-            ensure!(is_new, "the program has two headers named {name:?}");
+            let earlier = headers.iter().find(|(other, _)| other == name);
+            ensure!(
+                earlier.is_none_or(|(_, other)| other == text),
+                "the program has two headers named {name:?}, with different texts"
+            );
+            if earlier.is_none() {
+                headers.push(header);
+            }
         }
         // hipRTC refuses an empty text.
         let ended = |text: &String| format!("{text}\n");
-        let source = c_string("the source", &ended(&program.source))?;
-        let name = c_string("the program's name", &program.name)?;
-        let names = Strings::new(
-            "a header's name",
-            program.headers.iter().map(|(name, _)| name),
-        )?;
-        let texts = Strings::new(
-            "a header",
-            program.headers.iter().map(|(_, text)| ended(text)),
-        )?;
+        let mut source = c_string("the source", &ended(&program.source))?;
+        let mut name = c_string("the program's name", &program.name)?;
+        // The source is written as a file too. Messages can show a name that no such file can have.
+        let shown = &program.name;
+        if !is_below(Path::new(shown)) || shown.contains(['<', '>', ':', '"', '|', '?', '*']) {
+            let text = program.source.trim_start_matches('\u{feff}');
+            source = c_string("the source", &format!("#line 1 {shown:?}\n{text}\n"))?;
+            name = c"program.hip".into();
+        }
+        let names = Strings::new("a header's name", headers.iter().map(|(name, _)| name))?;
+        let texts = Strings::new("a header", headers.iter().map(|(_, text)| ended(text)))?;
         let mut raw = ptr::null_mut();
         let (count, texts_at, names_at) = (
             names.count,
@@ -166,7 +174,7 @@ impl Drop for RawProgram {
 }
 
 pub(super) fn compile(program: &Program, target: &Target, options: &[String]) -> Result<Output> {
-    let options = Strings::new("an option", options)?;
+    let (given, options) = (options, Strings::new("an option", options)?);
     let expressions = Strings::new("a name expression", &program.expressions)?;
     for expression in &program.expressions {
         ensure!(!expression.trim().is_empty(), "a name expression is empty");
@@ -190,7 +198,14 @@ pub(super) fn compile(program: &Program, target: &Target, options: &[String]) ->
             error.with_context(format_args!("cannot compile {} for {target}", program.name));
         // hipRTC says nothing at all about a target that it does not know.
         return Err(match log.trim() {
-            "" => error.with_remedy("check the options, and that this ROCm supports the target"),
+            "" => {
+                let install = crate::install()?;
+                let file = install.require(Library::Hiprtc)?.display();
+                error.with_remedy(format!(
+                    "check that {file}, from {}, supports the target and the options {given:?}",
+                    install.source()
+                ))
+            }
             _ => error.with_log(log),
         });
     }
@@ -199,6 +214,20 @@ pub(super) fn compile(program: &Program, target: &Target, options: &[String]) ->
         let message = format_args!("the options leave {} with no code to load", program.name);
         return Err(Error::new(ErrorKind::Compilation, message)
             .with_remedy("leave out `-fgpu-rdc`, and any other option that stops before linking"));
+    }
+    // Given several targets, hipRTC reports success, and returns the code of one.
+    let names_target = |option: &&String| {
+        option.starts_with("--offload-arch=") || option.starts_with("--gpu-architecture=")
+    };
+    if given.iter().filter(names_target).count() > 1
+        && let Ok(object) = CodeObject::parse(code.clone())
+        && object.target().processor() != target.processor()
+    {
+        let (name, other) = (&program.name, object.target());
+        return Err(
+            invalid!("an option compiles {name} for {other}, and not for {target}")
+                .with_remedy("leave it out, since the target is an argument of `compile`"),
+        );
     }
     let names = (program.expressions.iter().zip(&expressions.pointers))
         .map(|(expression, &pointer)| Ok((expression.clone(), raw.symbol(pointer)?)))

@@ -3,48 +3,24 @@
 //! hipRTC reads no standard header, and since ROCm 7 its own declares fewer of their names. Many
 //! programs therefore declare those names themselves, each in its own way, and declarations of ours
 //! would clash with them. So a name is supplied only after the compiler has said that it is missing.
+//! So is a header, which hipRTC finds only on a machine that has a C++ toolchain.
 
-use super::compiler;
 use super::program::{Output, Program};
+use super::{compiler, standard};
 use crate::{Error, Result, Target};
 
-/// Standard types, as clang defines them for the target.
-const TYPES: &[(&str, &str)] = &[
-    ("int8_t", "__INT8_TYPE__"),
-    ("uint8_t", "__UINT8_TYPE__"),
-    ("int16_t", "__INT16_TYPE__"),
-    ("uint16_t", "__UINT16_TYPE__"),
-    ("int32_t", "__INT32_TYPE__"),
-    ("uint32_t", "__UINT32_TYPE__"),
-    ("int64_t", "__INT64_TYPE__"),
-    ("uint64_t", "__UINT64_TYPE__"),
-    ("intptr_t", "__INTPTR_TYPE__"),
-    ("uintptr_t", "__UINTPTR_TYPE__"),
-    ("ptrdiff_t", "__PTRDIFF_TYPE__"),
+/// The header that holds the names which we supply.
+const PRELUDE: &str = "rocmkit_supplied_names.h";
+/// How clang's complaints about a missing name start.
+const MISSING: [&str; 4] = [
+    "unknown type name",
+    "undeclared identifier",
+    "no member named",
+    "no type named",
 ];
 
-/// Standard macros that clang predefines, with two underscores at each end.
-const PREDEFINED: &str = "INT8_MAX INT16_MAX INT32_MAX INT64_MAX UINT8_MAX UINT16_MAX UINT32_MAX \
-    UINT64_MAX INT_MAX SIZE_MAX CHAR_BIT FLT_MAX FLT_MIN FLT_EPSILON DBL_MAX DBL_MIN DBL_EPSILON";
-
-/// The other standard macros, with what follows each name in its definition.
-const MACROS: &[(&str, &str)] = &[
-    ("INFINITY", " __builtin_inff()"),
-    ("NAN", " __builtin_nanf(\"\")"),
-    ("HUGE_VAL", " __builtin_huge_val()"),
-    ("HUGE_VALF", " __builtin_huge_valf()"),
-    ("M_PI", " 3.14159265358979323846"),
-    ("INT_MIN", " (-__INT_MAX__ - 1)"),
-    ("INT32_MIN", " (-__INT32_MAX__ - 1)"),
-    ("INT64_MIN", " (-__INT64_MAX__ - 1)"),
-    ("UINT_MAX", " (__INT_MAX__ * 2U + 1U)"),
-    ("NULL", " __null"),
-    (
-        "assert",
-        "(...) ((__VA_ARGS__) ? (void)0 : __builtin_trap())\n\
-         #ifdef NDEBUG\n#undef assert\n#define assert(...) ((void)0)\n#endif",
-    ),
-];
+/// What clang's wrapper of a standard header says when the header itself is missing.
+const NO_HEADER: &str = "Could not find standard C++ header";
 
 /// NVRTC's options, without their dashes or values, and what to do in their place.
 const NVRTC_OPTIONS: &[(&str, &str)] = &[
@@ -63,6 +39,15 @@ const NVRTC_OPTIONS: &[(&str, &str)] = &[
     ("lineinfo", "use `-gline-tables-only`"),
     ("generate-line-info", "use `-gline-tables-only`"),
     ("device-debug", "use `-g`"),
+    ("G", "use `-g`"),
+    ("disable-warnings", "use `-w`"),
+    ("diag-suppress", "use a `-Wno-` option"),
+    ("rdc", ONE_UNIT),
+    ("relocatable-device-code", ONE_UNIT),
+    ("dlto", ONE_UNIT),
+    ("dopt", "leave it out"),
+    ("Xptxas", "leave it out"),
+    ("ptxas-options", "leave it out"),
     ("include-path", "use `Program::include_dir`"),
     ("pre-include", "use `-include`"),
     ("restrict", "declare the pointers `__restrict__`"),
@@ -77,35 +62,50 @@ const NVRTC_OPTIONS: &[(&str, &str)] = &[
     ),
     ("extra-device-vectorization", "leave it out"),
 ];
+const ONE_UNIT: &str = "leave it out, since a program is compiled and linked whole";
 const DIVIDE_AND_ROOT: &str = "use `-fhip-fp32-correctly-rounded-divide-sqrt`, or its `-fno-` form";
 
-/// Compiles, and does so again for as long as standard names turn out to be missing.
+/// Compiles, and does so again for as long as standard names or headers turn out to be missing.
 pub(super) fn compile(program: &Program, target: &Target, options: &[String]) -> Result<Output> {
     let mut outcome = compiler::compile(program, target, options);
-    let (mut supplied, mut prelude) = (Vec::new(), String::new());
+    let (mut supplied, mut headers, mut prelude) = (Vec::new(), Vec::new(), String::new());
     while let Some(log) = outcome.as_ref().err().and_then(Error::log) {
         let before = supplied.len();
-        for (name, declaration) in declarations() {
-            let is_missing = ["unknown type name", "undeclared identifier"]
-                .iter()
-                .any(|words| log.contains(&format!("{words} '{name}'")));
+        for (name, declaration) in standard::declarations() {
+            let is_missing =
+                (MISSING.iter()).any(|words| log.contains(&format!("{words} '{name}'")));
             if is_missing && !supplied.contains(&name) {
                 supplied.push(name);
                 prelude += &declaration;
             }
         }
+        for (name, text) in standard::headers() {
+            let is_missing = log.contains(&format!("'{name}' file not found"))
+                || log.contains(&format!("{NO_HEADER} '{name}'"));
+            if is_missing && !supplied.contains(&name) {
+                supplied.push(name);
+                headers.push((name.to_owned(), text));
+            }
+        }
         if supplied.len() == before {
             break;
         }
-        let mut completed = program.clone();
-        let source = program.source.trim_start_matches('\u{feff}');
-        completed.source = format!("{prelude}#line 1\n{source}");
-        outcome = compiler::compile(&completed, target, options);
+        let mut completed = program.clone().header(PRELUDE, &prelude);
+        completed.headers.extend(headers.iter().cloned());
+        // It goes first, so that the headers which the user's options force in see it too.
+        let options = [&["-include".into(), PRELUDE.into()][..], options].concat();
+        outcome = compiler::compile(&completed, target, &options);
     }
-    let mut output = outcome.map_err(|error| match remedy(error.log(), options) {
+    let advice = advice(options);
+    let mut output = outcome.map_err(|error| match error.log().and_then(remedy) {
+        _ if !advice.is_empty() => error.with_remedy(advice.join("; ")),
         Some(remedy) => error.with_remedy(remedy),
         None => error,
     })?;
+    // Clang reads some of NVRTC's options as its own, such as `-use_fast_math` as `-u se_fast_math`.
+    for advice in advice {
+        output.log += &format!("warning: {advice}\n");
+    }
     if !supplied.is_empty() {
         let names = supplied.join(", ");
         output.log += &format!("note: rocmkit declared what hipRTC lacks: {names}\n");
@@ -113,41 +113,40 @@ pub(super) fn compile(program: &Program, target: &Target, options: &[String]) ->
     Ok(output)
 }
 
-/// Each name that can be supplied, with its declaration.
-fn declarations() -> impl Iterator<Item = (&'static str, String)> {
-    let types = (TYPES.iter()).map(|&(name, ty)| (name, format!("typedef {ty} {name};\n")));
-    let predefined =
-        (PREDEFINED.split_whitespace()).map(|name| (name, format!("#define {name} __{name}__\n")));
-    let macros = (MACROS.iter()).map(|&(name, rest)| (name, format!("#define {name}{rest}\n")));
-    types.chain(predefined).chain(macros)
-}
-
-/// What to do about a failure that comes from the difference in dialect.
-fn remedy(log: Option<&str>, options: &[String]) -> Option<String> {
-    let advice = options.iter().filter_map(|option| {
-        let name = option
-            .strip_prefix('-')?
-            .trim_start_matches('-')
-            .split('=')
-            .next()?;
+/// What to use in place of each option that is for another compiler.
+fn advice(options: &[String]) -> Vec<String> {
+    let advise = |(index, option): (usize, &String)| {
+        if option.starts_with('@') && options[..index].last().is_none_or(|last| last != "-mllvm") {
+            return Some(format!(
+                "hipRTC reads no response file: give each option in `{option}` to `Program::option`"
+            ));
+        }
+        let name = option.strip_prefix('-')?.trim_start_matches('-');
+        let name = match name.split_once('=') {
+            Some(("gpu-architecture", target)) if !target.starts_with("gfx") => "arch",
+            Some((name, _)) => name,
+            None => name,
+        };
         let (_, advice) = NVRTC_OPTIONS.iter().find(|(known, _)| *known == name)?;
         Some(format!(
             "`{option}` is NVRTC's, and hipRTC takes clang's options: {advice}"
         ))
-    });
-    let advice: Vec<_> = advice.collect();
-    if !advice.is_empty() {
-        return Some(advice.join("; "));
-    }
-    let log = log?;
+    };
+    options.iter().enumerate().filter_map(advise).collect()
+}
+
+/// What to do about a failure that comes from the difference in dialect.
+fn remedy(log: &str) -> Option<&'static str> {
     let remedy = if log.contains("'cuda") && log.contains("file not found") {
         "hipRTC has HIP's headers in place of CUDA's, such as <hip/hip_fp16.h> for <cuda_fp16.h>"
-    } else if log.contains("file not found") {
+    } else if log.contains("file not found") || log.contains(NO_HEADER) {
         "give the header with `Program::header` or `include_dir`; hipRTC brings no C or C++ library"
     } else if log.contains("identifier 'std'") || log.contains("in namespace 'std'") {
         "hipRTC brings no C++ library, so use the names outside `std`, such as `uint32_t` and `sqrt`"
+    } else if log.contains("byte order mark detected") {
+        "save the file as UTF-8"
     } else {
         return None;
     };
-    Some(remedy.into())
+    Some(remedy)
 }

@@ -106,8 +106,13 @@ fn operands(text: &str) -> impl Iterator<Item = &str> {
                 if before.ends_with("__has_") {
                     return after.trim_start().strip_prefix('(');
                 }
-                let is_directive =
-                    before.trim_end().ends_with('#') || before.trim_end().ends_with("*/");
+                // Only space and comments can precede a directive's `#`.
+                let lead = before.trim_end().strip_suffix('#').map(|lead| {
+                    let lead = lead.rsplit('\r').next().unwrap_or(lead);
+                    lead.trim_start_matches('\u{feff}').trim_end()
+                });
+                let is_directive = lead.is_some_and(|lead| lead.is_empty() || lead.ends_with("*/"))
+                    || before.trim_end().ends_with("*/");
                 (is_directive && !after.starts_with(is_word)).then_some(after)
             })
     })
@@ -131,9 +136,10 @@ mod tests {
     fn every_way_to_name_a_file_is_seen() {
         let text = "\u{feff}#include \"a.h\"\r\n  #  include_next<b.h> // c\n#inc\\\nlude <c.h>\n\
                     #if __has_include( <d.h>) && defined(__has_include)\n#embed \"e.bin\"\n\
-                    int included; // #included\n";
+                    int included; // #included\n// No #include is needed.\r/**/ #include <f.h>";
         let found = candidates(text, &["in".into()], None, false).unwrap();
-        let expected = ["a.h", "b.h", "c.h", "d.h", "e.bin"].map(|name| Path::new("in").join(name));
+        let expected =
+            ["a.h", "b.h", "c.h", "d.h", "e.bin", "f.h"].map(|name| Path::new("in").join(name));
         assert_eq!(found, expected);
     }
 

@@ -16,9 +16,11 @@
 mod cache;
 mod compiler;
 mod dialect;
+mod guard;
 mod includes;
 mod options;
 mod program;
+mod standard;
 
 pub use cache::{Cache, CacheOutcome};
 pub use program::{Compiled, Program};

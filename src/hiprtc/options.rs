@@ -9,6 +9,7 @@ const FOLDERS: &[&str] = &[
     "-isystem",
     "-iquote",
     "-idirafter",
+    "-cxx-isystem",
     "--include-directory=",
     "--include-directory",
 ];
@@ -28,7 +29,6 @@ const UNKNOWN_INPUTS: &[&str] = &[
     "--i",
     "@",
     "-X",
-    "-Wp,",
     "-Wl,",
     "-l",
     "-L",
@@ -39,6 +39,10 @@ const UNKNOWN_INPUTS: &[&str] = &[
     "-fmodule",
     "-fprofile",
     "-resource-dir",
+    "-working-directory",
+    "-vfsoverlay",
+    "-remap-file",
+    "-chain-include",
     "--hip-device-lib",
     "--rocm-device-lib",
 ];
@@ -55,7 +59,20 @@ const OUTPUTS: &[&str] = &[
     "-fsave-optimization-record",
     "-foptimization-record-file",
     "-fstack-usage",
+    "-gsplit-dwarf",
+    "--serialize-diagnostics",
+    "-serialize-diagnostic",
+    "-dependency-",
+    "-header-include-file",
+    "-opt-record-file",
+    "-stats-file",
+    "-stack-usage-file",
+    "-split-dwarf-output",
 ];
+/// With this variable, comgr keeps its files.
+const OUTPUT_VARIABLE: &str = "AMD_COMGR_SAVE_TEMPS";
+/// Options that hand their value, which is an option too, to a later stage of clang.
+const FORWARDERS: [&str; 3] = ["-Xclang", "-Xpreprocessor", "-Xarch_device"];
 
 /// The files and folders that options name.
 #[derive(Debug, Default)]
@@ -71,8 +88,11 @@ pub(super) struct Inputs {
 impl Inputs {
     /// The error says why a compilation with these options cannot be cached.
     pub fn of(options: &[String]) -> Result<Self, String> {
+        if env::var_os(OUTPUT_VARIABLE).is_some_and(|value| value != "0") {
+            return Err(format!("the variable {OUTPUT_VARIABLE} keeps files"));
+        }
         let mut inputs = Self::default();
-        let mut options = options.iter().map(String::as_str);
+        let mut options = options.iter().flat_map(|option| forwarded(option));
         while let Some(option) = options.next() {
             let after = |names: &[&str]| names.iter().find_map(|name| option.strip_prefix(name));
             let mut value = |joined: &str| match joined {
@@ -104,6 +124,15 @@ impl Inputs {
     }
 }
 
+/// The options that `option` stands for, once clang has handed them on.
+fn forwarded(option: &str) -> Vec<&str> {
+    match option.strip_prefix("-Wp,") {
+        Some(list) => list.split(',').collect(),
+        None if FORWARDERS.contains(&option) => Vec::new(),
+        None => vec![option.strip_prefix("-Xclang=").unwrap_or(option)],
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -120,6 +149,16 @@ mod tests {
         assert_eq!(inputs.headers, ["a", "b", "c"].map(PathBuf::from));
         let inputs = of(&["-DA=a", "-D", "B=b", "-fpass-plugin=c"]).unwrap();
         assert_eq!(inputs.others, [PathBuf::from("c")]);
+    }
+
+    #[test]
+    fn an_option_that_is_handed_on_counts_as_itself() {
+        let inputs = of(&["-Xclang", "-include", "-Xclang", "a", "-Wp,-DX,-imacros,b"]).unwrap();
+        assert_eq!(inputs.headers, ["a", "b"].map(PathBuf::from));
+        let inputs = of(&["-Xclang=-mlink-builtin-bitcode", "-Xclang=c.bc"]).unwrap();
+        assert_eq!(inputs.others[1], PathBuf::from("c.bc"));
+        let error = of(&["-Xclang", "-dependency-file", "-Xclang", "d"]).unwrap_err();
+        assert_eq!(error, "the option -dependency-file writes files");
     }
 
     #[test]

@@ -1,10 +1,11 @@
 //! What goes into a compilation, and what comes out.
 
-use super::{Cache, CacheOutcome, compiler, dialect, includes};
+use super::{Cache, CacheOutcome, compiler, dialect, guard, includes};
 use crate::error::invalid;
 use crate::sys::Library;
 use crate::util::{end_example, example};
 use crate::{Device, Module, Result, Target};
+use rocmkit_sdk::Install;
 use std::ffi::OsString;
 use std::path::Path;
 use std::{env, fmt, fs};
@@ -16,11 +17,14 @@ const OPTION_VARIABLES: [&str; 3] = [
     "AMD_COMGR_DRIVER_OPTIONS_APPEND",
 ];
 
+/// A variable that changes the code which hipRTC makes.
+const MODE_VARIABLE: &str = "GPU_ENABLE_WGP_MODE";
+
 /// Source text, with its headers and options.
 ///
 /// The install's own headers, such as `<hip/hip_runtime.h>`, and its device libraries are found
 /// without any option. Common standard names that hipRTC lacks, such as `uint32_t`, `INFINITY` and
-/// `assert`, are declared if the source needs them.
+/// `assert`, are declared if the source needs them. So are their headers, such as `<cstdint>`.
 ///
 #[doc = example!()]
 /// use rocmkit::{Launch, Out, hiprtc::Program};
@@ -125,10 +129,12 @@ impl Program {
     }
 
     /// Compiles for `target`, or takes the code from the cache. A failure has the compiler's log.
+    ///
+    /// The compiler runs on a thread of its own, and needs 4 MiB in the temporary folder.
     #[doc(alias = "hiprtcCompileProgram")]
     pub fn compile(&self, target: &Target) -> Result<Compiled> {
         let install = crate::install()?;
-        let system = install.compiler_args();
+        let system = system_options(install, target);
         let target_option = OsString::from(format!("--offload-arch={target}"));
         let options = ([&target_option]
             .into_iter()
@@ -139,7 +145,7 @@ impl Program {
             text.ok_or_else(|| invalid!("the option {option:?} is not valid Unicode"))
         })
         .collect::<Result<Vec<_>>>()?;
-        let compile = || dialect::compile(self, target, &options);
+        let compile = || guard::run(self, || dialect::compile(self, target, &options));
         let Some(cache) = &self.cache else {
             return Ok(Compiled {
                 output: compile()?,
@@ -166,6 +172,9 @@ impl Program {
                 .map(|file| (file.len(), file.modified().ok()));
             compiler += &format!(" {file:?} {stamp:?}");
         }
+        if let Some(mode) = env::var_os(MODE_VARIABLE) {
+            compiler += &format!(" {MODE_VARIABLE}={mode:?}");
+        }
         let Self {
             source,
             name,
@@ -188,6 +197,20 @@ impl Program {
         let (output, cache) = cache.get_or_compile(key, compile)?;
         Ok(Compiled { output, cache })
     }
+}
+
+/// The install's options. hipRTC has device libraries of its own, though not always for generic
+/// targets. An install with none as files borrows another LLVM's, which hipRTC may be unable to read.
+fn system_options(install: &Install, target: &Target) -> Vec<OsString> {
+    let is_borrowed = |folder: &Path| {
+        !install.roots().iter().any(|root| folder.starts_with(root))
+            && env::var_os("HIP_DEVICE_LIB_PATH").is_none_or(|named| named.is_empty())
+    };
+    let mut options = install.compiler_args();
+    if install.bitcode_dir().is_some_and(is_borrowed) && !target.is_generic() {
+        options.retain(|option| !option.as_encoded_bytes().starts_with(b"--rocm-device-lib"));
+    }
+    options
 }
 
 impl From<&str> for Program {

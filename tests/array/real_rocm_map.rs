@@ -138,6 +138,15 @@ fn types_mix_and_y_may_be_a_scalar() -> Result<()> {
     Ok(())
 }
 
+#[test]
+#[ignore = "needs hipRTC: run `cargo xtask test`"]
+fn the_longest_chain_compiles() -> Result<()> {
+    let x = Array::upload(&stream(), &[3i32, -1], [2])?;
+    let chain = format!("x{}", " + x".repeat(2000));
+    assert_eq!(x.map::<i32>(&chain)?.to_vec()?, [3 * 2001, -2001]);
+    Ok(())
+}
+
 device_tests! {
     fn whatever_could_do_more_than_compute_is_refused() -> Result<()> {
         let x = Array::<f32>::zeros(&stream(), [1])?;
@@ -164,6 +173,9 @@ device_tests! {
             ("infinity", "`infinity`"),
             ("99999999999999999999", "at column 1"),
             (&"(".repeat(100_000), "nested more than 100 deep"),
+            (&format!("x{}", " + x".repeat(2001)), "more than 2000 operations"),
+            (&format!("x{}", " | x".repeat(1_000_000)), "more than 2000 operations"),
+            (&format!("(x{0}){0}", " + x".repeat(1001)), "more than 2000 operations"),
         ] {
             assert_refused(x.map::<f32>(expression), words);
         }

@@ -12,4 +12,5 @@ mod graphs;
 #[cfg(feature = "sim")]
 mod memory;
 mod profiles;
+mod real_rocm_compiler;
 mod rig;

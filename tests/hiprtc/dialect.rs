@@ -103,6 +103,11 @@ fn an_error_of_dialect_has_a_remedy() {
             Program::new("").option("--fmad=false"),
             "`-ffp-contract=off`",
         ),
+        (Program::new("").option("@flags"), "no response file"),
+        (
+            Program::new("").option("--gpu-architecture=compute_80"),
+            "an argument of `compile`",
+        ),
         (Program::new("#include <cuda_fp16.h>"), "<hip/hip_fp16.h>"),
         (Program::new("std::vector<int> v;"), "no C++ library"),
     ] {
@@ -112,4 +117,20 @@ fn an_error_of_dialect_has_a_remedy() {
             "{error}"
         );
     }
+}
+
+#[test]
+#[ignore = "needs hipRTC: run `cargo xtask test`"]
+fn an_option_that_clang_misreads_and_ignores_gets_a_warning() -> Result<()> {
+    let program = Program::new("").option("-use_fast_math").cache(None);
+    assert!(program.compile(&gfx1151())?.log().contains("`-ffast-math`"));
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs hipRTC: run `cargo xtask test`"]
+fn a_forced_header_sees_the_supplied_names() -> Result<()> {
+    let program = Program::new("").header("first.h", "static_assert(sizeof(uint16_t) == 2);");
+    let program = program.option("-include").option("first.h").cache(None);
+    program.compile(&gfx1151()).map(drop)
 }

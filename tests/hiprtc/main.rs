@@ -5,6 +5,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod bare;
 mod dialect;
 mod launches;
 mod options;
@@ -93,20 +94,20 @@ fn errors_carry_the_compilers_log() {
     assert_error(
         program("__global__ void f() {}").compile(&"gfx9999".parse().unwrap()),
         ErrorKind::Compilation,
-        "gfx9999",
+        "libhiprtc.so",
     );
     assert_refused(
         program("a\0b").compile(&gfx1151()),
         "the source has a NUL at byte 1",
     );
     assert_refused(
-        program("").header("../up.h", "").compile(&gfx1151()),
+        program("").header("../../up.h", "").compile(&gfx1151()),
         "relative path",
     );
     assert_refused(
         program("")
             .header("h", "")
-            .header("h", "")
+            .header("h", "int x;")
             .compile(&gfx1151()),
         "two headers",
     );
@@ -114,6 +115,20 @@ fn errors_carry_the_compilers_log() {
         program("").name_expression(" ").compile(&gfx1151()),
         "empty",
     );
+}
+
+#[test]
+#[ignore = "needs hipRTC: run `cargo xtask test`"]
+fn a_program_keeps_the_names_and_text_that_it_has_on_disk() {
+    let header = "\u{feff}#pragma once\r\n#define BAD \\\r\n undeclared\r\n";
+    let source = "\u{feff}#include \"../common.h\"\r\nint x = BAD; // µs\r\n";
+    for name in ["/home/ü/k.hip", r"C:\work\k.hip", "../k.hip", "k.hip"] {
+        let program = Program::new(source).name(name).cache(None);
+        let program = (program.header("../common.h", header)).header("../common.h", header);
+        let error = program.compile(&gfx1151()).unwrap_err();
+        let words = format!("{name}:2:9: error: use of undeclared identifier 'undeclared'");
+        assert!(error.to_string().contains(&words), "{error}");
+    }
 }
 
 #[test]

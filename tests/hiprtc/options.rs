@@ -18,6 +18,7 @@ fn a_forced_header_is_in_the_key() -> Result<()> {
     let program = Program::new(SOURCE).cache(Cache::new().dir(folder.path()));
     for program in [
         (program.clone().option("-include")).option(outer.to_str().unwrap()),
+        (program.clone()).option(format!("-Wp,-include,{}", outer.display())),
         program.include_dir(folder.path()).option("-includeouter.h"),
     ] {
         for name in ["one", "two"] {
@@ -53,4 +54,14 @@ fn an_option_that_leaves_no_code_is_an_error() {
         ErrorKind::Compilation,
         "`-fgpu-rdc`",
     );
+}
+
+#[test]
+#[ignore = "needs hipRTC: run `cargo xtask test`"]
+fn an_option_that_changes_the_target_is_an_error() -> Result<()> {
+    let program = |target| Program::new(SOURCE).option(format!("--offload-arch={target}"));
+    assert_eq!(compile(&program("gfx1151").cache(None))?.1, "NAME");
+    let other = compile(&program("gfx942").cache(None));
+    assert_error(other, ErrorKind::InvalidArgument, "for gfx942");
+    Ok(())
 }
