@@ -125,7 +125,9 @@ impl Stream {
 pub(super) fn elapsed(start: &RawEvent, end: &RawEvent) -> Result<Duration> {
     ensure!(
         ptr::eq(start.gpu, end.gpu),
-        "the two events are of different devices"
+        "the two events are of different devices, GPU {} and GPU {}",
+        start.gpu.ordinal,
+        end.gpu.ordinal
     );
     let _current = end.gpu.enter()?;
     let (start, end, mut milliseconds) = (start.as_raw(), end.as_raw(), 0.0);

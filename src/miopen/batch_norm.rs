@@ -108,7 +108,10 @@ impl BatchNorm {
         let Self {
             epsilon, momentum, ..
         } = *self;
-        ensure!(epsilon > 0.0, "epsilon is {epsilon}, and must be positive");
+        ensure!(
+            epsilon >= 0.0,
+            "epsilon is {epsilon}, and must not be negative"
+        );
         ensure!(
             (0.0..=1.0).contains(&momentum),
             "the momentum {momentum} does not lie from 0 to 1"

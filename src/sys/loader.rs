@@ -67,7 +67,8 @@ pub fn install() -> Result<&'static Install> {
 /// ```
 pub fn use_install(install: Install) -> Result<()> {
     INSTALL.set(install).map_err(|_| {
-        invalid!("this process already uses a ROCm install")
+        let roots = INSTALL.get().map(Install::roots).unwrap_or_default();
+        invalid!("this process already uses a ROCm install, in {roots:?}")
             .with_remedy("call `use_install` once, before any other rocmkit function")
     })
 }

@@ -140,7 +140,7 @@ device_tests! {
     fn a_wrong_signature_is_named_at_look_up() {
         let module = module(&device());
         let wrong = |result: Result<()>, words| assert_error(result, SignatureMismatch, words);
-        wrong(module.kernel::<(Out<u32>, u32)>("add").map(drop), "`add` takes 3 arguments, not 2");
+        wrong(module.kernel::<(Out<u32>, u32)>("add").map(drop), "`add` takes 3 arguments, not 2; its parameters are (pointer, 4 bytes, 4 bytes)");
         wrong(module.kernel::<(u64, u32, u32)>("add").map(drop), "a pointer of 8 bytes as argument 0, not a value");
         wrong(module.kernel::<(Out<u32>, u32, usize)>("add").map(drop), "4 bytes as argument 2, not a value of 8");
         assert_error(module.dyn_kernel("ad"), NotFound, "no kernel `ad`; it has [\"add\"");
@@ -167,6 +167,9 @@ device_tests! {
             assert_error(device.load(bytes), InvalidCodeObject, "");
         }
         assert_error(device.load_file("no such file.co"), rocmkit::ErrorKind::Io, "no such file.co");
+        // This file is whole, but for another GPU.
+        let other = concat!(env!("CARGO_MANIFEST_DIR"), "/kernels/sort/built/sort.gfx803.co");
+        assert_error(device.load_file(other), rocmkit::ErrorKind::NoCodeForDevice, other);
         Ok(())
     }
 

@@ -188,6 +188,14 @@ miopen_tests! {
         for_types!(batch_norms(miopen), f16, bf16);
     }
 
+    fn batch_normalisation_takes_an_epsilon_of_0(miopen) {
+        let (input, norm) = (shape(&[1, 1, 1, 2]), BatchNorm::spatial().epsilon(0.0));
+        let (x, mut y) = (tensor::<f32>(miopen, input, &[3.0, 7.0]), blank::<f32>(miopen, input));
+        let [scale, bias, mean, variance] = [1.0, 0.0, 1.0, 4.0].map(|it| buffer::<f32>(miopen, &[it]));
+        miopen.batch_norm(&norm, &x, (&scale, &bias), (&mean, &variance), &mut y)?;
+        assert_tensor(miopen, "y", &y, &[1.0, 3.0]);
+    }
+
     fn fusion_plans_and_their_gradients(miopen) {
         for_types!(fusions(miopen), f16);
     }

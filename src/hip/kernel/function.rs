@@ -80,11 +80,16 @@ impl Function {
         let Some(metadata) = &self.metadata else {
             return Ok(());
         };
+        let declared = || metadata.args().iter().filter(|arg| !arg.is_hidden());
         let mismatch = |problem: std::fmt::Arguments<'_>| {
-            let message = format_args!("kernel `{}` {problem}", self.label());
+            let all = declared().map(|arg| match arg.kind() {
+                ArgKind::GlobalBuffer => "pointer".to_owned(),
+                _ => format!("{} bytes", arg.size()),
+            });
+            let (name, all) = (self.label(), Vec::from_iter(all).join(", "));
+            let message = format_args!("kernel `{name}` {problem}; its parameters are ({all})");
             Err(Error::new(ErrorKind::SignatureMismatch, message))
         };
-        let declared = || metadata.args().iter().filter(|arg| !arg.is_hidden());
         if declared().count() != given.len() {
             return mismatch(format_args!(
                 "takes {} arguments, not {}",

@@ -119,7 +119,8 @@ impl Device {
     /// Like [`load`](Self::load), from a file, which may keep its code in kpack archives beside it.
     #[doc(alias = "hipModuleLoad")]
     pub fn load_file(&self, path: impl AsRef<Path>) -> Result<Module> {
-        self.load_binary(&Binary::open(path)?)
+        let path = path.as_ref();
+        (self.load_binary(&Binary::open(path)?)).map_err(|error| error.with_context(path.display()))
     }
 
     fn load_binary(&self, binary: &Binary<'_>) -> Result<Module> {

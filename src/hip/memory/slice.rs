@@ -110,7 +110,7 @@ impl<'a, T: Pod> Slice<'a, T> {
         let (start, bytes, name) = (self.start.0.cast::<U>(), self.byte_len(), type_name::<U>());
         ensure!(
             start.is_aligned(),
-            "the slice is not aligned to {} for {name}",
+            "the slice is not aligned to {} for {name}: it starts at {start:p}",
             align_of::<U>()
         );
         let len = (bytes
