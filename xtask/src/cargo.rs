@@ -195,6 +195,7 @@ pub fn rocm_variables() -> Vec<&'static str> {
         "HOME",
         "XDG_DATA_HOME",
         "USERPROFILE",
+        "APPDATA",
         "LOCALAPPDATA",
         "ProgramFiles",
         "SystemRoot",

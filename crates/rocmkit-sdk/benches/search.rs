@@ -67,11 +67,11 @@ fn main() {
         ("ROCM_PATH, 300 libraries", with("ROCM_PATH", "rocm")),
         ("wheels among 400 packages", with("VIRTUAL_ENV", "venv")),
         (
-            "Debian, last in the order, among 3,000 libraries",
+            "Debian, the last default folder, among 3,000 libraries",
             machine.clone(),
         ),
         (
-            "the Windows driver, last in the order, among 5,000 files",
+            "the Windows driver, among 5,000 files, with no Python",
             machine.clone().platform(Platform::Windows),
         ),
     ];

@@ -45,7 +45,17 @@ pub(crate) const VARIABLES: &[&str] = &[
     "LOCALAPPDATA",
     "ProgramFiles",
     "SystemRoot",
+    "APPDATA",
+    "PYTHONPATH",
+    "PYTHONUSERBASE",
+    "PYTHONNOUSERSITE",
+    "PYENV_ROOT",
+    "UV_PROJECT_ENVIRONMENT",
+    "UV_PYTHON_INSTALL_DIR",
 ];
+
+/// These are read too, but differ from one shell or crate to the next, so no build watches them.
+const UNWATCHED: &[&str] = &["PATH", "CARGO_MANIFEST_DIR"];
 
 /// The start of the names that the HIP SDK's installer sets, such as `HIP_PATH_71`.
 const SDK_PREFIX: &str = "HIP_PATH_";
@@ -59,6 +69,10 @@ pub(crate) struct Host {
     pub system_root: Option<PathBuf>,
     /// Whether the variables are this process's own.
     pub live: bool,
+    /// The running program's file.
+    pub program: Option<PathBuf>,
+    /// Whether Windows' registry describes this machine.
+    pub has_registry: bool,
 }
 
 impl Host {
@@ -68,12 +82,13 @@ impl Host {
             variables: BTreeMap::new(),
             system_root: None,
             live: false,
+            program: None,
+            has_registry: false,
         }
     }
 
     pub fn current() -> Self {
-        let known = VARIABLES
-            .iter()
+        let known = (VARIABLES.iter().chain(UNWATCHED))
             .filter_map(|n| Some((n.to_ascii_uppercase(), std::env::var_os(n)?)));
         let sdks = std::env::vars_os()
             .filter_map(|(name, value)| Some((name.to_str()?.to_ascii_uppercase(), value)))
@@ -83,12 +98,16 @@ impl Host {
             variables: known.chain(sdks).collect(),
             system_root: Some(if cfg!(windows) { r"C:\" } else { "/" }.into()),
             live: true,
+            program: std::env::current_exe().ok(),
+            has_registry: cfg!(windows),
         }
     }
 
     /// The value exactly as it is set.
     pub fn raw(&self, name: &str) -> Option<&OsStr> {
-        debug_assert!(VARIABLES.contains(&name) || name.starts_with(SDK_PREFIX));
+        debug_assert!(
+            VARIABLES.contains(&name) || UNWATCHED.contains(&name) || name.starts_with(SDK_PREFIX)
+        );
         self.variables
             .get(&name.to_ascii_uppercase())
             .map(OsString::as_os_str)

@@ -28,6 +28,8 @@ pub struct Install {
     hip_version: Option<Version>,
     pub(crate) host: Host,
     pub(crate) warnings: Vec<Error>,
+    /// The remedy for any missing part, if the search saw a fuller install.
+    pub(crate) way_to_more: Option<String>,
 }
 
 impl Install {
@@ -67,6 +69,7 @@ impl Install {
             clang,
             bitcode,
             warnings,
+            way_to_more: None,
         }
     }
 
@@ -98,7 +101,7 @@ impl Install {
             return Err(too_old(runtime, &format!("HIP {version}")));
         }
         self.library(library).ok_or_else(|| {
-            let remedy = match library {
+            let remedy: String = match library {
                 _ if self.is_driver() => {
                     "the display driver has the runtime alone: install AMD's HIP SDK or ROCm's Python wheels".into()
                 }
@@ -108,7 +111,7 @@ impl Install {
                 _ if self.is_wheels() => "install `rocm[libraries]` from AMD's wheel index".into(),
                 _ => format!("install ROCm's {library} package, or add the root that has it to ROCM_PATH"),
             };
-            self.lacks(&library.to_string()).with_remedy(remedy)
+            self.lacks(&library.to_string(), &remedy)
         })
     }
 
@@ -142,8 +145,10 @@ impl Install {
             .map_err(Error::clone)?
             .as_deref()
             .ok_or_else(|| {
-                self.lacks("clang")
-                    .with_remedy("install ROCm's LLVM, or set LLVM_PATH to an LLVM with clang")
+                self.lacks(
+                    "clang",
+                    "install ROCm's LLVM, or set LLVM_PATH to an LLVM with clang",
+                )
             })
     }
 
@@ -231,12 +236,13 @@ impl Install {
         own.or_else(|| built_in.then(|| self.supplier(Library::Hip))?)
     }
 
-    fn lacks(&self, what: &str) -> Error {
+    fn lacks(&self, what: &str, remedy: &str) -> Error {
         let (roots, source) = (files::list(&self.root_paths), &self.source);
         Error::new(
             ErrorKind::Missing,
             format!("the ROCm in {roots} (from {source}) has no {what}"),
         )
+        .with_remedy(self.way_to_more.as_deref().unwrap_or(remedy))
     }
 }
 

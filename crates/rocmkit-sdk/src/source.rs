@@ -1,6 +1,7 @@
 //! Why an install was a candidate.
 
 use std::fmt;
+use std::path::PathBuf;
 
 /// What led the search to an install.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +23,8 @@ pub enum Source {
     System,
     /// The Windows display driver's runtime.
     Driver,
+    /// ROCm's wheels or PyTorch's copy, in this package folder of a Python that is not activated.
+    Python(PathBuf),
 }
 
 impl fmt::Display for Source {
@@ -35,6 +38,7 @@ impl fmt::Display for Source {
             Self::Store(name) => write!(f, "the installed SDK {name}"),
             Self::System => f.write_str("a default folder"),
             Self::Driver => f.write_str("the display driver"),
+            Self::Python(site) => write!(f, "the Python packages in {}", site.display()),
         }
     }
 }

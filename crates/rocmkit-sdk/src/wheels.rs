@@ -12,13 +12,14 @@ const CORE: &str = "_rocm_sdk_core";
 const LIBRARIES: &str = "_rocm_sdk_libraries";
 const DEVEL: &str = "_rocm_sdk_devel";
 
-/// The package folders of a virtual or conda environment, newest Python first.
+/// The package folders of a Python, or of a virtual or conda environment, newest Python first.
 pub(crate) fn site_packages(prefix: &Path) -> Vec<PathBuf> {
     let pythons = ["lib", "lib64"].map(|lib| files::folders(&prefix.join(lib), "python3"));
     let parents = pythons.into_iter().flatten().chain([prefix.join("Lib")]);
     let mut sites = Vec::new();
     for site in parents
-        .map(|dir| dir.join("site-packages"))
+        // The second is Debian's name for it.
+        .flat_map(|dir| ["site-packages", "dist-packages"].map(|name| dir.join(name)))
         .filter(|dir| dir.is_dir())
     {
         let site = files::canonical(&site);

@@ -44,6 +44,7 @@ fn install(install: &Install, tried: &[Found]) -> Value {
         });
         (library.id().to_owned(), entry.into())
     };
+    let folder;
     let (kind, name) = match install.source() {
         Source::Variable(name) => ("variable", Some(name)),
         Source::Wheels(name) => ("wheels", Some(name)),
@@ -52,6 +53,10 @@ fn install(install: &Install, tried: &[Found]) -> Value {
         Source::System => ("system", None),
         Source::Driver => ("driver", None),
         Source::Loaded => ("loaded", None),
+        Source::Python(site) => {
+            folder = site.display().to_string();
+            ("python", Some(&folder))
+        }
         _ => ("other", None),
     };
     json!({

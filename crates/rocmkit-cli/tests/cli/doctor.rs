@@ -60,6 +60,20 @@ fn standin() -> Vec<u8> {
 }
 
 #[test]
+fn wheels_in_a_python_that_is_not_activated_are_listed() {
+    let home = Home::new();
+    home.write(&format!("own/{RUNTIME}"), "");
+    home.write(&format!("{SITE}/_rocm_sdk_core/{RUNTIME}"), "");
+    let site = home.path(SITE);
+    let mut command = home.rocmkit(&[]);
+    command.env("ROCM_PATH", home.path("own"));
+    let report = report(command.env("PYTHONPATH", &site), 1);
+    let wanted = json!({ "kind": "python", "name": site });
+    let others = report["other_installs"].as_array().unwrap();
+    assert!(others.iter().any(|it| it["source"] == wanted), "{report:#}");
+}
+
+#[test]
 fn paths_are_printed_even_when_nothing_loads() {
     let home = Home::new();
     let runtime = home.write(&format!("broken/{RUNTIME}"), "not a library");

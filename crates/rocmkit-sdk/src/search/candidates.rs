@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use super::{Search, Survey};
+use super::named::{check_folder, merge};
+use super::{Search, Survey, pythons};
 use crate::host::Host;
 use crate::root::Root;
 use crate::store::{Store, split_hashes};
@@ -62,6 +63,19 @@ pub(super) fn survey(search: &Search, everything: bool) -> Survey {
         if everything || all.decided().is_none() {
             step(&mut all);
         }
+    }
+    // A Python that nobody activated never takes the place of an install that works. The display
+    // driver works, but has so little that its user is told about the Python.
+    let decided = all.decided();
+    let is_driver = |&at: &usize| {
+        let install = all.candidates[at].install.as_ref();
+        install.is_ok_and(|install| *install.source() == Source::Driver)
+    };
+    let driver = decided.filter(is_driver);
+    if everything || decided.is_none() || driver.is_some() {
+        let first = all.candidates.len();
+        all.other_pythons();
+        all.note_pythons(first, driver);
     }
     all.choose()
 }
@@ -170,6 +184,69 @@ impl Gatherer<'_> {
         self.add(Source::Variable(name.into()), false, |_| {
             Ok(vec![Root::probe(&native, host.platform)])
         });
+    }
+
+    fn other_pythons(&mut self) {
+        let host = self.host;
+        let activated = ["VIRTUAL_ENV", "CONDA_PREFIX"].iter();
+        let seen: Vec<_> = (activated.filter_map(|name| host.path(name)))
+            .flat_map(|prefix| wheels::site_packages(&prefix))
+            .collect();
+        for site in pythons::sites(host) {
+            if seen.contains(&site) {
+                continue;
+            }
+            let source = Source::Python(site.clone());
+            self.add(source.clone(), false, |warnings| {
+                wheels::roots(&site, None, host, warnings)
+            });
+            self.add(source, false, |_| {
+                Ok(Vec::from_iter(wheels::pytorch(&site, host)))
+            });
+            self.tried.push(site);
+        }
+    }
+
+    /// Says how to get another of the Pythons, which start at candidate `first`, where the choice
+    /// fell on the `driver` or on the first of several.
+    fn note_pythons(&mut self, first: usize, driver: Option<usize>) {
+        let site = |candidate: &Candidate| {
+            let install = candidate.install.as_ref().ok()?;
+            match (install.source(), install.require(Library::Hip)) {
+                (Source::Python(site), Ok(_)) => Some(site.clone()),
+                _ => None,
+            }
+        };
+        let mut sites: Vec<_> = self.candidates[first..].iter().filter_map(site).collect();
+        sites.dedup();
+        let (at, message, remedy) = match (driver, self.decided(), &sites[..]) {
+            (Some(at), _, [site, ..]) => (
+                at,
+                format!(
+                    "the display driver's runtime is used, and not the ROCm in {}",
+                    site.display()
+                ),
+                format!(
+                    "the display driver has the runtime alone: for the ROCm that Python has, set ROCM_PATH to {}",
+                    site.display()
+                ),
+            ),
+            (None, Some(at), [used, others @ ..]) if at >= first && !others.is_empty() => (
+                at,
+                format!(
+                    "several Pythons have ROCm: {} is used, and not {}",
+                    used.display(),
+                    files::list(others)
+                ),
+                "set ROCM_PATH to the folder that you mean".into(),
+            ),
+            _ => return,
+        };
+        if let Ok(install) = &mut self.candidates[at].install {
+            install.way_to_more = driver.map(|_| remedy.clone());
+            let warning = Error::new(ErrorKind::Ambiguous, message).with_remedy(remedy);
+            install.warnings.push(warning);
+        }
     }
 
     fn store(&mut self) {
@@ -367,127 +444,4 @@ impl Gatherer<'_> {
              ROCM_PATH to the folder that holds ROCm; `rocmkit doctor` checks the result"
         ))
     }
-}
-
-fn check_folder(who: &str, path: &Path) -> Result<()> {
-    let wrong = |why: &str| {
-        let message = format!("{who} names {}, which {why}", path.display());
-        Error::new(ErrorKind::BadSetting, message)
-    };
-    if !path.is_absolute() {
-        return Err(wrong(
-            "is not an absolute path (ROCm is never loaded from the working directory)",
-        ));
-    }
-    std::fs::metadata(path).map(drop).map_err(|error| {
-        let why = match error.kind() {
-            std::io::ErrorKind::NotFound => "does not exist".into(),
-            _ => format!("cannot be read: {error}"),
-        };
-        wrong(&why).caused_by(error)
-    })
-}
-
-/// The roots of a list of paths that someone gave.
-fn merge(
-    source: &Source,
-    paths: &[PathBuf],
-    host: &Host,
-    warnings: &mut Vec<Error>,
-) -> Result<Vec<Root>> {
-    let who = source.to_string();
-    let remedy = match source {
-        Source::Variable(name) => format!(
-            "set {name} to the absolute path of the folder that holds ROCm's `bin` and `lib`, or unset it"
-        ),
-        Source::Store(name) => format!("run `rocmkit sdk remove {name}` and install it again"),
-        _ => "give the absolute path of the folder that holds ROCm's `bin` and `lib`".to_owned(),
-    };
-    let holds_nothing = |paths: &[PathBuf]| {
-        let message = format!(
-            "{who} names {}, which holds no ROCm library or header",
-            files::list(paths)
-        );
-        Error::new(ErrorKind::BadSetting, message).with_remedy(&remedy)
-    };
-
-    let mut roots = Vec::<Root>::new();
-    for path in paths {
-        let path = match source {
-            // Whoever loaded it may have used a relative name.
-            Source::Loaded => std::path::absolute(path).unwrap_or_else(|_| path.clone()),
-            _ => path.clone(),
-        };
-        check_folder(&who, &path).map_err(|error| error.with_remedy(&remedy))?;
-        let mut found = expand(&path, host, warnings)?;
-        if *source == Source::Loaded {
-            found
-                .iter_mut()
-                .for_each(|root| root.use_runtime(&path, host.platform));
-        }
-        if found.is_empty() {
-            warnings.push(holds_nothing(&[path]));
-        }
-        found.retain(|root| roots.iter().all(|seen| seen.path != root.path));
-        for &library in Library::ALL {
-            let file = |roots: &[Root]| {
-                roots
-                    .iter()
-                    .find_map(|root| Some(root.file(library)?.path.clone()))
-            };
-            if let (Some(used), Some(hidden)) = (file(&roots), file(&found))
-                && !files::same_file(&used, &hidden)
-            {
-                let (used, hidden) = (used.display(), hidden.display());
-                let message = format!(
-                    "two roots in {who} supply {library}: {used} is used, and {hidden} is not"
-                );
-                let remedy = "put the root that you mean first";
-                warnings.push(Error::new(ErrorKind::Ambiguous, message).with_remedy(remedy));
-            }
-        }
-        roots.append(&mut found);
-    }
-    if roots.iter().any(Root::has_rocm) {
-        Ok(roots)
-    } else {
-        Err(holds_nothing(paths))
-    }
-}
-
-/// The roots that one path stands for.
-fn expand(path: &Path, host: &Host, warnings: &mut Vec<Error>) -> Result<Vec<Root>> {
-    let root = Root::meant_by(path, host.platform);
-    if let Some(site) = root.path.parent().filter(|_| wheels::is_wheel(&root.path)) {
-        let roots = wheels::roots(site, Some(&root.path), host, warnings)?;
-        if !roots.is_empty() {
-            return Ok(roots);
-        }
-    }
-    if root.has_rocm() {
-        return Ok(vec![root]);
-    }
-    // A folder of wheels, a Python environment, or `/opt/rocm` without its links.
-    for site in [vec![root.path.clone()], wheels::site_packages(&root.path)].concat() {
-        let mut roots = wheels::roots(&site, None, host, warnings)?;
-        if roots.is_empty() {
-            roots.extend(wheels::pytorch(&site, host));
-        }
-        if !roots.is_empty() {
-            return Ok(roots);
-        }
-    }
-    let cores = [
-        vec![root.path.join("core")],
-        files::folders(&root.path, "core-"),
-    ]
-    .concat();
-    let core = cores
-        .iter()
-        .map(|dir| Root::probe(dir, host.platform))
-        .find(Root::has_rocm);
-    Ok(core
-        .or(Some(root).filter(|root| !root.is_empty()))
-        .into_iter()
-        .collect())
 }

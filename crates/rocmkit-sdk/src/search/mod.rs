@@ -1,6 +1,10 @@
 //! The search, and its order of precedence.
 
 mod candidates;
+mod named;
+mod pythons;
+#[cfg(windows)]
+mod registry;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -22,9 +26,11 @@ use crate::{Error, Install, Library, Platform, Result, process};
 /// 7. under `VIRTUAL_ENV` and then `CONDA_PREFIX`: ROCm's wheels, PyTorch's copy, conda's packages;
 /// 8. the SDK that `rocmkit sdk install` installed last;
 /// 9. on Linux `/opt/rocm`, the newest `/opt/rocm/core-*` or `/opt/rocm-*`, `/usr/local`, `/usr`;
-///    on Windows the HIP SDK in `HIP_PATH`, the newest HIP SDK, the display driver.
+///    on Windows the HIP SDK in `HIP_PATH`, the newest HIP SDK, the display driver;
+/// 10. ROCm's wheels or PyTorch's copy in a Python that is not activated: the project's `.venv`,
+///     `PYTHONPATH`, the user's own packages, the Pythons on `PATH`, and other installed ones.
 ///
-/// If one of 1 to 6 is first and is wrong, the search fails. Of 7 to 9, an install with a runtime
+/// If one of 1 to 6 is first and is wrong, the search fails. Of 7 to 10, an install with a runtime
 /// of HIP 6.0 or later goes before one without. Whatever else is wrong ends up in
 /// [`Install::warnings`].
 ///
@@ -96,6 +102,7 @@ impl Search {
     /// Looks for the default folders under `path`, as if it were `/` or `C:\`.
     pub fn system_root(mut self, path: impl Into<PathBuf>) -> Self {
         self.host.system_root = Some(path.into());
+        self.host.has_registry = false;
         self.host
             .variables
             .retain(|name, _| !matches!(&**name, "PROGRAMFILES" | "SYSTEMROOT"));
@@ -111,7 +118,8 @@ impl Search {
     /// The variables that a search may read, for `cargo:rerun-if-env-changed`.
     ///
     /// It also reads the `HIP_PATH_<version>` that the HIP SDK's installer sets along with
-    /// `HIP_PATH`.
+    /// `HIP_PATH`. To find a Python, it reads `PATH` and `CARGO_MANIFEST_DIR` too, which change too
+    /// often to be worth a rebuild.
     pub fn variables() -> &'static [&'static str] {
         VARIABLES
     }

@@ -4,6 +4,7 @@ mod layouts;
 #[cfg(feature = "load")]
 mod loading;
 mod precedence;
+mod pythons;
 #[cfg(all(feature = "load", target_os = "linux"))]
 mod real_rocm;
 mod support;
