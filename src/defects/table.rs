@@ -176,11 +176,11 @@ defects! {
         response: "Calls that reach those, such as making a plan, wait until no thread captures, and such releases are put off. Put calls of your own in `library::exclude_captures`.",
     }
     MemAdviseRenamed "mem-advise-renamed" {
-        summary: "The header turns `hipMemAdvise` into `hipMemAdvise_v2`, which takes other arguments.",
+        summary: "Where the header's API version is 8, `hipMemAdvise` means `hipMemAdvise_v2`, which takes other arguments.",
         library: Hip, system: None, since: Some([7, 17, 0]), fixed: None,
-        source: "HIP 7.17's changelog",
-        handling: Documented,
-        response: "",
+        source: "HIP 7.17's changelog; rocm-systems 10358",
+        handling: WorkedAround,
+        response: "`UnifiedBuffer::advise` calls `hipMemAdvise_v2`, which has only one form. `sys` keeps both functions as they were, whatever the headers say.",
     }
     SharedTwiddles "shared-twiddles" {
         summary: "A real 2-D plan takes the twiddle factors of a live complex plan of half its width, and reads past them.",

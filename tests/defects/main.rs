@@ -13,4 +13,6 @@ mod graphs;
 mod memory;
 mod profiles;
 mod real_rocm_compiler;
+#[cfg(not(windows))]
+mod renamed;
 mod rig;

@@ -76,6 +76,10 @@ unsafe fn give<T>(place: *mut T, value: T) -> c_int {
 /// Nothing reads through it.
 const HANDLE: usize = 0x1000;
 
+fn hip_version() -> c_int {
+    std::env::var("IDLE_HIP_VERSION").map_or(70_200_000, |number| number.parse().unwrap())
+}
+
 fn is_rdna4_on_windows() -> bool {
     std::env::var_os("IDLE_RDNA4_ON_WINDOWS").is_some()
 }
@@ -125,7 +129,12 @@ exports! {
     hipGetDevice: (device: *mut c_int) => give(device, DEVICE.get());
     hipSetDevice: (device: c_int) => { DEVICE.set(device); 0 };
     hipModuleLoadData: (place: *mut usize, image: *const u8) => load(place, image);
-    hipRuntimeGetVersion: (version: *mut c_int) => give(version, 70_200_000);
+    hipRuntimeGetVersion: (version: *mut c_int) => give(version, hip_version());
+    hipDeviceGetAttribute: (value: *mut c_int, which: hip::hipDeviceAttribute_t) =>
+        if which == hip::hipDeviceAttributeManagedMemory { give(value, 1) } else { 1 };
+    // It leaves its arguments in the memory, for a test to read.
+    hipMemAdvise_v2: (start: *mut [c_int; 3], _len: usize, advice: c_int, at: hip::hipMemLocation) =>
+        give(start, [advice, at.type_ as c_int, at.id]);
     hipGetDevicePropertiesR0600: (place: *mut hip::hipDeviceProp_tR0600, device: c_int) => give(place, properties(device));
     hipMemGetInfo: (free: *mut usize, total: *mut usize) => give(free, MEMORY.get().0) + give(total, MEMORY.get().1);
     hipGetLastError: () => 100;
@@ -133,7 +142,7 @@ exports! {
     hipStreamSynchronize | hipMemcpyWithStream: () => wait();
     hipMalloc: (place: *mut usize, size: usize) => give(place, malloc(size));
     hipFree: (address: usize) => free(address);
-    hipHostMalloc: (place: *mut usize, size: usize) => give(place, host_malloc(size));
+    hipHostMalloc | hipMallocManaged: (place: *mut usize, size: usize) => give(place, host_malloc(size));
     hipHostFree: (address: usize) => host_free(address);
     hipMemsetD8Async | hipMemcpyHtoDAsync | hipMemcpyDtoDAsync: () => 0;
     hipStreamBeginCapture | hipGraphLaunch | hipGraphDestroy | hipGraphExecDestroy: () => 0;

@@ -19,8 +19,10 @@ use std::sync::Once;
 pub fn device() -> Device {
     static INSTALLED: Once = Once::new();
     INSTALLED.call_once(|| {
-        let root =
-            Path::new(env!("CARGO_TARGET_TMPDIR")).join(concat!("idle-", env!("CARGO_CRATE_NAME")));
+        // A test that asks for another version runs in a process of its own, beside the others.
+        let version = std::env::var("IDLE_HIP_VERSION").unwrap_or_default();
+        let name = format!("idle-{}{version}", env!("CARGO_CRATE_NAME"));
+        let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
         let (libraries, hip) = (root.join("lib"), root.join("lib/libamdhip64.so.7"));
         let tensile = libraries.join("rocblas/library");
         fs::create_dir_all(&tensile).unwrap();

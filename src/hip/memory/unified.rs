@@ -214,7 +214,7 @@ impl<T: Pod> UnifiedBuffer<T> {
     }
 
     /// Tells HIP how managed memory will be used.
-    #[doc(alias = "hipMemAdvise")]
+    #[doc(alias = "hipMemAdvise", alias = "hipMemAdvise_v2")]
     pub fn advise(&self, advice: Advice) -> Result<()> {
         let (start, bytes) = self.managed_range()?;
         let here = self.device().as_raw();
@@ -227,6 +227,18 @@ impl<T: Pod> UnifiedBuffer<T> {
             Advice::CoarseGrain(false) => (hipMemAdviseUnsetCoarseGrain, here),
         };
         let _current = self.device().gpu().enter()?;
+        if Defect::MemAdviseRenamed.applies() {
+            let type_ = match location {
+                HOST => hipMemLocationTypeHost,
+                _ => hipMemLocationTypeDevice,
+            };
+            let location = hipMemLocation {
+                type_,
+                id: location,
+            };
+            // SAFETY: the range is this buffer's, and advice leaves its contents alone.
+            return unsafe { call!(hipMemAdvise_v2(start, bytes, advice, location)) };
+        }
         // SAFETY: the range is this buffer's, and advice leaves its contents alone.
         unsafe { call!(hipMemAdvise(start, bytes, advice, location)) }
     }
