@@ -1,64 +1,73 @@
-//! Puts the raw bindings of each enabled library into `OUT_DIR`: generated from the installed
-//! headers where those fit, otherwise the shipped ones.
+//! Puts the raw bindings of each enabled library into `OUT_DIR`: the shipped ones, and after them
+//! whatever the installed headers add.
 
 #[cfg(feature = "bindgen")]
-#[path = "build/fit.rs"]
-mod fit;
+#[path = "build/abi.rs"]
+mod abi;
 #[cfg(feature = "bindgen")]
 #[path = "build/generate.rs"]
 mod generate;
 #[cfg(feature = "bindgen")]
 #[path = "build/installed.rs"]
 mod installed;
+#[cfg(feature = "bindgen")]
+#[path = "build/items.rs"]
+mod items;
+#[cfg(feature = "bindgen")]
+#[path = "build/merge.rs"]
+mod merge;
+#[cfg(feature = "bindgen")]
+#[path = "build/trial.rs"]
+mod trial;
+#[cfg(feature = "bindgen")]
+#[path = "build/used.rs"]
+mod used;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{env, fs};
+
+/// The bindings of one library.
+struct Bindings<'a> {
+    id: &'a str,
+    text: String,
+}
 
 fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
-    // The libraries' ids. A feature is a library's if bindings of that name are shipped.
-    let features = variable("CARGO_CFG_FEATURE");
-    let ids: Vec<&str> = (features.split(',').chain(["hip"]))
-        .filter(|id| shipped_file(id).exists())
-        .collect();
+    #[cfg(feature = "bindgen")]
+    installed::run_if_child(&out);
 
-    if from_headers(&ids, &out) {
+    let features = variable("CARGO_CFG_FEATURE");
+    let ids = ["hip"].into_iter().chain(features.split(','));
+    let bindings: Vec<_> = ids.filter_map(shipped).collect();
+    #[cfg(feature = "bindgen")]
+    let mut bindings = bindings;
+    #[cfg(feature = "bindgen")]
+    if installed::extend(&mut bindings, &out) {
         println!("cargo::rustc-cfg=rocmkit_generated_bindings");
-    } else {
-        for id in ids {
-            // Not `fs::copy`: that would carry over the read-only mode of a vendored source.
-            fs::read(shipped_file(id))
-                .and_then(|shipped| fs::write(out.join(format!("{id}.rs")), shipped))
-                .expect("the shipped bindings can be copied to OUT_DIR");
-        }
+    }
+    for Bindings { id, text } in bindings {
+        fs::write(out.join(format!("{id}.rs")), text).expect("OUT_DIR can be written");
     }
     println!("cargo::rerun-if-changed=build");
     println!("cargo::rerun-if-changed=src/sys/shipped");
     println!("cargo::rustc-check-cfg=cfg(rocmkit_generated_bindings, rocmkit_run_examples)");
 }
 
-#[cfg(feature = "bindgen")]
-fn from_headers(ids: &[&str], out: &Path) -> bool {
-    let apis: Vec<_> = rocmkit_sdk::table::apis()
-        .filter(|(library, _)| ids.contains(&library.id()))
-        .collect();
-    installed::run_if_child(&apis, out);
-    installed::generate(&apis, out).unwrap_or_else(|reason| {
-        let reason = reason.replace('\n', " ");
-        println!("cargo::warning=using the shipped ROCm 7.2 bindings: {reason}");
-        false
+/// The shipped bindings of a feature, if it is a library's.
+fn shipped(id: &str) -> Option<Bindings<'_>> {
+    let platform = if is_msvc() { "windows" } else { "linux" };
+    let file = PathBuf::from(format!("src/sys/shipped/{platform}/{id}.rs"));
+    file.exists().then(|| {
+        let text = fs::read_to_string(file).expect("the shipped bindings can be read");
+        // A checkout on Windows may have changed the ends of the lines.
+        let text = text.replace('\r', "");
+        Bindings { id, text }
     })
 }
 
-#[cfg(not(feature = "bindgen"))]
-fn from_headers(_: &[&str], _: &Path) -> bool {
-    false
-}
-
-fn shipped_file(id: &str) -> PathBuf {
-    let is_msvc = variable("TARGET").ends_with("-msvc");
-    let platform = if is_msvc { "windows" } else { "linux" };
-    format!("src/sys/shipped/{platform}/{id}.rs").into()
+fn is_msvc() -> bool {
+    variable("TARGET").ends_with("-msvc")
 }
 
 /// A variable that Cargo sets for every build script.

@@ -1,9 +1,12 @@
 //! Runs bindgen on one API and prints the result in the form that `sys` includes: types and
 //! constants as Rust items, functions as a table for the `functions!` macro.
 
+use bindgen::callbacks::{MacroParsingBehavior, ParseCallbacks};
 use quote::ToTokens;
 use rocmkit_sdk::table::Api;
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 /// The first line of every bindings file.
 const MARK: &str = "// Generated from the ROCm headers by `cargo xtask bindings`.\n";
@@ -11,6 +14,24 @@ const MARK: &str = "// Generated from the ROCm headers by `cargo xtask bindings`
 /// Constants that differ between builds of one release, or that describe the C compiler.
 const UNSTABLE: &str =
     "HIP_VERSION(_PATCH|_GITHASH|_BUILD_.*)?|ROC[A-Z]+_VERSION.*|rocfft_version_.*";
+
+/// What one API's headers declare.
+pub struct Generated {
+    /// The bindings file.
+    pub text: String,
+    /// The name of every macro, one on each line. A macro that renames a function has no item.
+    pub macros: String,
+}
+
+#[derive(Clone, Debug, Default)]
+struct MacroNames(Rc<RefCell<String>>);
+
+impl ParseCallbacks for MacroNames {
+    fn will_parse_macro(&self, name: &str) -> MacroParsingBehavior {
+        self.0.borrow_mut().extend([name, "\n"]);
+        MacroParsingBehavior::Default
+    }
+}
 
 /// Generates the bindings of `api` for the `target` triple.
 ///
@@ -21,7 +42,8 @@ pub fn generate(
     target: &str,
     includes: &[PathBuf],
     c_library: &Path,
-) -> Result<String, String> {
+) -> Result<Generated, String> {
+    let macros = MacroNames::default();
     let mut builder = bindgen::builder()
         .header_contents(
             "api.h",
@@ -34,6 +56,7 @@ pub fn generate(
         .clang_args(["-D__HIP_PLATFORM_AMD__", "-D__half=uint16_t"])
         .clang_arg(format!("--target={target}"))
         .detect_include_paths(false)
+        .parse_callbacks(Box::new(macros.clone()))
         .allowlist_item(api.owns)
         .blocklist_var(UNSTABLE)
         .default_enum_style(bindgen::EnumVariation::Consts)
@@ -58,18 +81,27 @@ pub fn generate(
     }
     let bindings = builder.generate().map_err(|error| error.to_string())?;
     let file = syn::parse_file(&bindings.to_string()).map_err(|error| error.to_string())?;
-    Ok(print(file))
+    Ok(Generated {
+        text: print(file),
+        macros: macros.0.take(),
+    })
 }
 
-/// Each item starts in the first column of a line of its own, which `fit` relies on.
+/// Each item starts in the first column of a line of its own, which `items` relies on.
 fn print(file: syn::File) -> String {
     let mut items = String::from(MARK);
     let mut functions = String::new();
     for item in file.items {
         match item {
             syn::Item::ForeignMod(block) => {
+                // The macros in `sys` know one calling convention, and look a function up by its name.
+                let is_c = block.abi.name.is_some_and(|name| name.value() == "C");
+                let renames = |it: &syn::Attribute| it.path().is_ident("link_name");
                 for item in block.items {
-                    if let syn::ForeignItem::Fn(function) = item {
+                    if let syn::ForeignItem::Fn(function) = item
+                        && is_c
+                        && !function.attrs.iter().any(renames)
+                    {
                         let signature = text(&function.sig);
                         match function.sig.variadic {
                             None => functions += &format!("{signature};\n"),
@@ -131,5 +163,5 @@ fn text(tokens: &impl ToTokens) -> String {
     let text = TIDY
         .iter()
         .fold(text, |text, (from, to)| text.replace(from, to));
-    text.replace("=::", "= ::")
+    text.replace("=::", "= ::").replace(":::", ": ::")
 }

@@ -1,1 +1,2 @@
-/* The ROCm headers include this file, but their C API needs nothing from it. */
+#pragma once
+#define static_assert _Static_assert

@@ -1,1 +1,5 @@
-/* The ROCm headers include this file, but their C API needs nothing from it. */
+#pragma once
+#define CHAR_BIT 8
+#define INT_MAX 2147483647
+#define INT_MIN (-2147483647 - 1)
+#define UINT_MAX 4294967295U

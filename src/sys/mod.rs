@@ -7,6 +7,10 @@
 //! A C enum is `u32` on Linux and `i32` on Windows, so name its alias
 //! ([`hip::hipError_t`]) and never the integer.
 //!
+//! The bindings are those of ROCm 7.2. With the feature `bindgen` they also have whatever the
+//! installed headers add. Where those declare a type or a constant differently, their form is there
+//! too, with `_installed` after its name.
+//!
 //! [`Stream::submit`](crate::Stream::submit) lets a raw call take part in stream ordering and
 //! graph capture.
 //!
@@ -28,8 +32,8 @@ use std::ptr::NonNull;
 
 pub use rocmkit_sdk::Library;
 
-/// Whether the bindings were generated from this machine's headers (`true`) or are the shipped
-/// ones, made from ROCm 7.2. Generated bindings hold every shipped item.
+/// Whether this machine's headers were read, for one library at least (`true`), or the bindings are
+/// only the shipped ones, made from ROCm 7.2. Every shipped item is there either way, unchanged.
 pub const BINDINGS_GENERATED: bool = cfg!(rocmkit_generated_bindings);
 
 /// The address of any symbol in a ROCm library, for a function newer than the bindings.
@@ -58,9 +62,9 @@ macro_rules! functions {
 
 #[allow(unused_macros, reason = "few libraries have a variadic function")]
 macro_rules! variadic {
-    (fn $name:ident($($arg:ident: $type:ty,)* ...) -> $result:ty;) => {
+    (fn $name:ident($($arg:ident: $type:ty,)* ...) $(-> $result:ty)?;) => {
         /// Rust cannot forward variadic arguments, so this returns the C function itself.
-        pub fn $name() -> crate::Result<unsafe extern "C" fn($($arg: $type,)* ...) -> $result> {
+        pub fn $name() -> crate::Result<unsafe extern "C" fn($($arg: $type,)* ...) $(-> $result)?> {
             let address = super::symbol(LIBRARY, stringify!($name))?;
             // SAFETY: the header declares the symbol with this signature.
             Ok(unsafe { core::mem::transmute(address) })
@@ -74,6 +78,7 @@ macro_rules! api {
         #[allow(missing_docs, non_camel_case_types, non_snake_case, non_upper_case_globals)]
         #[allow(unused_parens, unsafe_op_in_unsafe_fn, unnecessary_transmutes)]
         #[allow(missing_debug_implementations, reason = "C's unions")]
+        #[allow(warnings, reason = "the installed headers may declare anything")]
         #[allow(clippy::all, clippy::undocumented_unsafe_blocks)]
         pub mod $module {
             use core::ffi::*;

@@ -1,4 +1,8 @@
-//! A user's program, on a machine with no ROCm (`no-rocm`) or with ROCm and no GPU (`no-gpu`).
+//! A user's program, on a machine with no ROCm (`no-rocm`) or with ROCm and no GPU (`no-gpu`),
+//! or with a later release (`later`).
+
+#[cfg(feature = "later")]
+mod later;
 
 use rocmkit::hiprtc::Program;
 use rocmkit::{Device, ErrorKind, Result};
@@ -9,6 +13,8 @@ fn main() {
     let (kind, words) = match std::env::args().nth(1).as_deref() {
         Some("no-rocm") => (ErrorKind::NotInstalled, "ROCm"),
         Some("no-gpu") => (ErrorKind::NoDevice, "GPU"),
+        #[cfg(feature = "later")]
+        Some("later") => return later::call(),
         other => panic!("{other:?} is neither no-rocm nor no-gpu"),
     };
     let fails = |what: &str, result: Result<()>| {

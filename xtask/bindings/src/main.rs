@@ -3,12 +3,25 @@
 //! have to compile bindgen.
 
 #[cfg(test)]
-#[path = "../../../build/fit.rs"]
-mod fit;
+#[path = "../../../build/abi.rs"]
+mod abi;
+#[allow(dead_code, reason = "only the build script needs the macros")]
 #[path = "../../../build/generate.rs"]
 mod generate;
 #[cfg(test)]
+#[path = "../../../build/items.rs"]
+mod items;
+#[cfg(test)]
+#[path = "../../../build/merge.rs"]
+mod merge;
+#[cfg(test)]
 mod tests;
+#[cfg(test)]
+#[path = "../../../build/trial.rs"]
+mod trial;
+#[cfg(test)]
+#[path = "../../../build/used.rs"]
+mod used;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -29,7 +42,8 @@ fn main() -> Result<(), String> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     for (target, platform) in TARGETS {
         for (library, api) in rocmkit_sdk::table::apis() {
-            let bindings = generate::generate(api, target, &includes, &root.join("build/include"))?;
+            let bindings =
+                generate::generate(api, target, &includes, &root.join("build/include"))?.text;
             let name = format!("src/sys/shipped/{platform}/{}.rs", library.id());
             let file = root.join(&name);
             if fs::read_to_string(&file).is_ok_and(|shipped| shipped == bindings) {

@@ -9,16 +9,21 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::NotRun;
+use super::later_release::{self, BROKEN_HIP, BROKEN_ROCBLAS, CHANGED, Edit};
 use super::platform::Platforms;
 use crate::cargo::{Cargo, quote};
 use crate::paths;
 use crate::process::{Run, cannot_start};
-use crate::setup::debian::{ROCM_6_4, ROCM_7_2, ROCM_7_2_MATH};
+use crate::setup::debian::{ROCM_6_4, ROCM_7_2_MATH};
 
 /// Which bindings a build must end up with.
 #[derive(Clone, Copy)]
 enum Bindings {
     Generated,
+    /// Generated ones for some libraries only, with one warning that has these words.
+    Partial(&'static str),
+    /// Those of the later release, with one warning that has all of these words if there are any.
+    Later(&'static [&'static str]),
     /// The shipped ones, with no warning.
     Shipped,
     /// The shipped ones, with one warning that has these words.
@@ -80,20 +85,35 @@ pub fn headers(on: &Platforms) -> Result<()> {
     let cargo = on.with_headers()?;
     let commands = commands(on);
 
-    let broken = dependent.edited_headers("broken", |text| text + "\nstruct { int (;\n")?;
-    let lacking =
-        dependent.edited_headers("lacking", |text| text.replace("hipMemGetInfo", "hipGone"))?;
-    for (what, root, why) in [
-        ("ROCm 6.4", ROCM_6_4.ensure()?, "HIP 6.4"),
-        ("broken headers", broken, "error: expected"),
-        (
-            "headers that lack a function",
-            lacking,
-            "lack `hipMemGetInfo`",
-        ),
-    ] {
-        let cargo = cargo.clone().with("ROCM_PATH", root);
-        dependent.expect(what, &cargo, commands, Bindings::Fallback(why))?;
+    let with = |root: &Path| cargo.clone().with("ROCM_PATH", root);
+    let older = with(&ROCM_6_4.ensure()?);
+    dependent.expect("ROCm 6.4", &older, commands, Bindings::Generated)?;
+
+    let root = dependent.later_headers("later", &[])?;
+    later_release::add_runtime(&root)?;
+    let later = with(&root);
+    dependent.expect("a later release", &later, commands, Bindings::Later(&[]))?;
+    let mut program = Command::new(dependent.program(&later));
+    program.env("ROCM_PATH", root).env_remove("ROCMKIT_DEVICE");
+    program.arg("later").run()?;
+
+    dependent.expect(
+        "a later release that changes a function, and whose rocBLAS header is broken",
+        &with(&dependent.later_headers("changed", &[CHANGED, BROKEN_ROCBLAS])?),
+        commands,
+        Bindings::Later(&[
+            "uses: `hipMemGetInfo` is declared differently.",
+            "bindings for rocblas: ",
+            "error: expected",
+        ]),
+    )?;
+    if on.full {
+        dependent.expect(
+            "a broken HIP header",
+            &with(&dependent.later_headers("broken", &[BROKEN_HIP])?),
+            commands,
+            Bindings::Partial("error: expected"),
+        )?;
     }
 
     ROCM_7_2_MATH.ensure()?;
@@ -113,12 +133,13 @@ pub fn headers(on: &Platforms) -> Result<()> {
 /// bindgen runs for MSVC too, and the program copes with a Windows that has no ROCm.
 pub fn windows(on: &Platforms) -> Result<()> {
     let dependent = Dependent::new()?;
-    let cargo = on.windows()?;
+    let root = dependent.later_headers("later", &[])?;
+    let cargo = on.windows()?.with("ROCM_PATH", root);
     dependent.expect(
-        "ROCm 7.2, for MSVC",
+        "a later release, for MSVC",
         &cargo,
         &["build"],
-        Bindings::Generated,
+        Bindings::Later(&[]),
     )?;
     cargo.start(&dependent.program(&cargo)).arg("no-rocm").run()
 }
@@ -142,7 +163,9 @@ impl Dependent {
     fn new() -> Result<Self> {
         let folder = paths::scratch("dependent");
         let template = paths::root().join("xtask/dependent");
-        paths::install(&template.join("main.rs"), &folder.join("src/main.rs"))?;
+        for file in ["main.rs", "later.rs"] {
+            paths::install(&template.join(file), &folder.join("src").join(file))?;
+        }
         paths::install(
             &paths::root().join("Cargo.lock"),
             &folder.join("Cargo.lock"),
@@ -166,17 +189,9 @@ impl Dependent {
         cargo.with("LIBCLANG_PATH", self.folder.join("src"))
     }
 
-    /// A root with the headers of ROCm 7.2, HIP's main one changed by `edit`.
-    fn edited_headers(&self, name: &str, edit: fn(String) -> String) -> Result<PathBuf> {
-        let (from, root) = (ROCM_7_2.ensure()?, self.folder.join(name));
-        paths::empty(&root.join("include"))?;
-        let mut copy = Command::new("cp");
-        copy.current_dir(from.join("include"))
-            .args(["-R", "hip", "rocblas", "rocrand", "rocfft"]);
-        copy.arg(root.join("include")).run()?;
-        let header = root.join("include/hip/hip_runtime_api.h");
-        fs::write(&header, edit(fs::read_to_string(&header)?))?;
-        Ok(root)
+    /// A root with the headers of a later release, after `edits`.
+    fn later_headers(&self, name: &str, edits: &[Edit]) -> Result<PathBuf> {
+        later_release::headers(self.folder.join(name), edits)
     }
 
     /// Runs each of `commands`, which must succeed, warn just as `bindings` says, and change no
@@ -189,10 +204,12 @@ impl Dependent {
         bindings: Bindings,
     ) -> Result<()> {
         // The program asserts at compile time that it got the bindings that this feature names.
-        let (features, reason) = match bindings {
-            Bindings::Generated => ("--features generated", None),
-            Bindings::Shipped => ("", None),
-            Bindings::Fallback(reason) => ("", Some(reason)),
+        let (features, reasons) = match bindings {
+            Bindings::Generated => ("--features generated", Vec::new()),
+            Bindings::Partial(reason) => ("--features generated", vec![reason]),
+            Bindings::Later(reasons) => ("--features later", reasons.to_vec()),
+            Bindings::Shipped => ("", Vec::new()),
+            Bindings::Fallback(reason) => ("", vec![reason]),
         };
         let before = self.sources()?;
         for command in commands {
@@ -204,13 +221,13 @@ impl Dependent {
                 .lines()
                 .filter(|line| line.starts_with("warning"))
                 .collect();
-            match (&warnings[..], reason) {
-                ([], None) => {}
-                ([warning], Some(reason)) if warning.contains(reason) => eprintln!("  {warning}"),
-                (_, None) => bail!("there should be no warning:\n{said}"),
-                (_, Some(reason)) => {
-                    bail!("there should be one warning, with \"{reason}\":\n{said}")
+            match (&warnings[..], &reasons[..]) {
+                ([], []) => {}
+                (_, []) => bail!("there should be no warning:\n{said}"),
+                ([warning], _) if reasons.iter().all(|words| warning.contains(words)) => {
+                    eprintln!("  {warning}")
                 }
+                _ => bail!("there should be one warning, with {reasons:?}:\n{said}"),
             }
         }
         let after = self.sources()?;

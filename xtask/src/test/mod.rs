@@ -3,6 +3,7 @@
 mod dependent;
 mod device;
 mod kernel_crates;
+mod later_release;
 mod lints;
 mod linux;
 mod manual;
