@@ -1,8 +1,9 @@
-//! The thread's last error, and the names of errors. None of these can fail.
+//! The thread's last error, and the names of errors. None of these can be made to fail.
 
 use std::ffi::c_char;
 
 use crate::caller::{THREAD, count_call};
+use crate::runtime::check_fatal;
 use crate::settings::settings;
 use crate::status::{self, SUCCESS, Status};
 
@@ -12,19 +13,24 @@ fn count(name: &'static str) {
     }
 }
 
+/// A fatal fault is every thread's last error, and reading it does not clear it.
+fn unless_fatal(status: Status) -> Status {
+    check_fatal().map_or_else(|fault| fault.status, |()| status)
+}
+
 pub(super) extern "C" fn hipGetLastError() -> Status {
     count("hipGetLastError");
-    THREAD.with(|thread| thread.last_error.replace(SUCCESS))
+    unless_fatal(THREAD.with(|thread| thread.last_error.replace(SUCCESS)))
 }
 
 pub(super) extern "C" fn hipPeekAtLastError() -> Status {
     count("hipPeekAtLastError");
-    THREAD.with(|thread| thread.last_error.get())
+    unless_fatal(THREAD.with(|thread| thread.last_error.get()))
 }
 
 pub(super) extern "C" fn hipExtGetLastError() -> Status {
     count("hipExtGetLastError");
-    THREAD.with(|thread| thread.last_status.replace(SUCCESS))
+    unless_fatal(THREAD.with(|thread| thread.last_status.replace(SUCCESS)))
 }
 
 pub(super) extern "C" fn hipGetErrorName(status: Status) -> *const c_char {

@@ -50,6 +50,7 @@ pub(super) extern "C" fn hipEventDestroy(event: Handle) -> Status {
 pub(super) extern "C" fn hipEventRecord(event: Handle, stream: Handle) -> Status {
     call("hipEventRecord", |runtime| {
         let stream = runtime.resolve(stream)?;
+        runtime.await_event_lock("hipEventRecord", event)?;
         runtime.record_event(event, stream)
     })
 }
@@ -57,20 +58,22 @@ pub(super) extern "C" fn hipEventRecord(event: Handle, stream: Handle) -> Status
 pub(super) extern "C" fn hipEventSynchronize(event: Handle) -> Status {
     call("hipEventSynchronize", |runtime| {
         runtime.forbid_event_wait("hipEventSynchronize", event)?;
-        let marker = runtime.events.get(event)?.marker.clone();
-        marker.map_or(Ok(()), |marker| runtime.synchronize(&marker))
+        runtime.await_event_lock("hipEventSynchronize", event)?;
+        runtime.synchronize_event(event)
     })
 }
 
 pub(super) extern "C" fn hipEventQuery(event: Handle) -> Status {
     call("hipEventQuery", |runtime| {
         runtime.forbid_event_wait("hipEventQuery", event)?;
+        runtime.await_event_lock("hipEventQuery", event)?;
         let marker = runtime.events.get(event)?.marker.clone();
         marker.map_or(Ok(()), |marker| runtime.poll(&marker))
     })
 }
 
 fn time_of(runtime: &mut Runtime, event: Handle) -> Result<Instant> {
+    runtime.await_event_lock("hipEventElapsedTime", event)?;
     let event = runtime.events.get(event)?;
     ensure!(
         event.timed,

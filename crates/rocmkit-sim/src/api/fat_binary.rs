@@ -7,7 +7,9 @@ use std::sync::{Arc, Mutex};
 use super::module::handle_of;
 use super::{Address, Out, call, guarded};
 use crate::report;
-use crate::runtime::{FatBinary, Function, Handle, Module, Registered, Runtime, acquire};
+use crate::runtime::{
+    FatBinary, Function, Handle, Module, Registered, Runtime, acquire, note_unregistered,
+};
 use crate::status::{Result, Status, failure};
 
 /// Apart from the runtime's state, since it is filled before `main` has set any variable.
@@ -73,7 +75,9 @@ pub(super) extern "C" fn __hipRegisterVar(
 
 pub(super) extern "C" fn __hipUnregisterFatBinary(handle: usize) {
     let result = guarded(|| {
-        let Some(binary) = acquire(&REGISTRY).binaries.remove(&handle) else {
+        let binary = acquire(&REGISTRY).binaries.remove(&handle);
+        note_unregistered(binary.is_some())?;
+        let Some(binary) = binary else {
             return Ok(());
         };
         acquire(&REGISTRY)

@@ -33,7 +33,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 pub use table::{TABLE, Table, fallible_function, find};
 
 use crate::caller::{self, LAST_FAULT, THREAD};
-use crate::runtime::Runtime;
+use crate::runtime::{Runtime, check_fatal};
 use crate::status::{self, Result, Status, ensure, failure};
 
 /// A pointer to memory on the host or on a device.
@@ -160,10 +160,12 @@ fn call(name: &'static str, body: impl FnOnce(&mut Runtime) -> Result) -> Status
             control::announce(name)?;
             let mut runtime = Runtime::lock()?;
             caller::count_call(name, runtime.settings);
-            match caller::injected(name, runtime.settings) {
+            check_fatal()?;
+            let outcome = match caller::injected(name, runtime.settings) {
                 Some(failure) => Err(failure),
                 None => body(&mut runtime),
-            }
+            };
+            check_fatal().and(outcome)
         });
         // A wrapper puts the thread's device back before it asks what went wrong.
         let status = match result {

@@ -52,6 +52,7 @@ pub(super) extern "C" fn hipExtStreamCreateWithCUMask(
         ensure!(words > 0, INVALID_VALUE, "the mask has no words");
         let processors = mask.get()? & hardware::ALL_PROCESSORS;
         let handle = runtime.new_stream(true, 0)?;
+        runtime.note_masked(handle)?;
         // A mask that names no processor means all of them.
         if processors != 0 {
             runtime.streams.get_mut(handle)?.processors = processors;
@@ -129,6 +130,7 @@ pub(super) extern "C" fn hipStreamWaitEvent(
             "{flags:#x} is not a set of flags for a wait"
         );
         let stream = runtime.resolve(stream)?;
+        runtime.await_event_lock("hipStreamWaitEvent", event)?;
         runtime.wait_event(stream, event)
     })
 }

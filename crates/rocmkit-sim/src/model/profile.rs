@@ -29,6 +29,8 @@ pub enum Quirk {
     EventWaitHoldsLock,
     FaultEndsProcess,
     SharedQueues,
+    /// Each priority has hardware queues of its own, and so has each stream with a CU mask.
+    SeparateQueuePools,
 
     // Graphs and captures.
     ChildGraphUnordered,
@@ -45,18 +47,20 @@ use Quirk::*;
 const EVERYWHERE: &[Quirk] = &[
     PitchedFillOneChunk,
     EventWaitHoldsLock,
+    SharedQueues,
     ChildGraphUnordered,
     GraphUpdateKeepsEdges,
     BlockingCopySpoilsCapture,
     WideForkUnordered,
 ];
 const SINCE_7_2: &[Quirk] = &[GraphNodeNumbersRace];
-const LINUX: &[Quirk] = &[FaultEndsProcess, SharedQueues, GraphUpdateLeaks];
+const LINUX: &[Quirk] = &[FaultEndsProcess, SeparateQueuePools, GraphUpdateLeaks];
 const WINDOWS: &[Quirk] = &[
     NoManagedOrCooperative,
     SpillsToHost,
     LateSubmission,
     SilentFaults,
+    HangAtExit,
 ];
 
 impl Profile {
@@ -85,7 +89,7 @@ impl Profile {
             name: "windows-7.13",
             version: 71_300_000,
             system: Some(c"windows"),
-            quirks: &[EVERYWHERE, SINCE_7_2, WINDOWS, &[HangAtExit]],
+            quirks: &[EVERYWHERE, SINCE_7_2, WINDOWS],
         },
         Self {
             name: "linux-6.4",
@@ -93,7 +97,7 @@ impl Profile {
             system: Some(c"linux"),
             quirks: &[
                 EVERYWHERE,
-                &[SharedQueues, GraphUpdateLeaks, CooperativeNotCaptured],
+                &[SeparateQueuePools, GraphUpdateLeaks, CooperativeNotCaptured],
             ],
         },
     ];

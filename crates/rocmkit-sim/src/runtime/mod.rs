@@ -8,6 +8,7 @@ mod branches;
 mod capture;
 mod clock;
 mod device;
+mod ending;
 mod graph;
 mod graph_defects;
 mod image;
@@ -19,6 +20,7 @@ mod races;
 mod schedule;
 mod signal;
 mod stream;
+mod submission;
 mod task;
 mod tiling;
 mod transfer;
@@ -31,6 +33,7 @@ use std::time::Duration;
 pub use backing::Backing;
 pub use capture::CaptureMode;
 pub use device::{Device, hardware};
+pub use ending::{check_fatal, note_unregistered};
 pub use graph::{Body, Graph, Node};
 pub use image::{Function, Image};
 pub use launch::{Arguments, Launch, Shape};
@@ -41,6 +44,7 @@ pub use stream::{Event, Marker};
 pub use task::{Callback, Task};
 pub use transfer::{Extent, Fill, Place, Side, Transfer};
 
+use crate::model::Quirk;
 use crate::settings::{Settings, settings};
 use crate::status::{Result, failure};
 
@@ -132,6 +136,9 @@ pub struct State {
     host: Arc<clock::Clock>,
     /// Counts what is enqueued, to tell what came before a call from what came after.
     ticket: u64,
+    /// The devices that have faulted and run nothing more, though no call says so.
+    lost: BTreeSet<usize>,
+    has_pacer: bool,
 }
 
 impl State {
@@ -153,7 +160,12 @@ impl State {
             slots: clock::Slots::default(),
             host: Arc::default(),
             ticket: 0,
+            lost: BTreeSet::new(),
+            has_pacer: false,
         };
+        if settings.profile.has(Quirk::HangAtExit) {
+            ending::watch_exit();
+        }
         for _ in 0..settings.devices {
             state.add_device(settings.memory);
         }

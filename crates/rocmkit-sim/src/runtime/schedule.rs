@@ -9,6 +9,7 @@ use super::clock::{Clock, Epoch};
 use super::marks::{self, Use};
 use super::races::Record;
 use super::stream::Step;
+use super::submission::UNSENT;
 use super::task::{Context, Effects};
 use super::{Handle, Marker, PROGRESS, Runtime, State, Task, draw};
 use crate::caller::{Caller, THREAD, thread_id};
@@ -75,6 +76,7 @@ impl Runtime {
     /// Waits until every marker is reached, doing the work meanwhile.
     fn reach(&mut self, markers: &[Arc<Marker>]) -> Result {
         self.ensure_may_wait()?;
+        markers.iter().for_each(|marker| self.ask_about(marker));
         loop {
             let pending = markers.iter().filter(|marker| marker.time().is_none());
             let streams: Vec<Handle> = pending.map(|marker| marker.stream).collect();
@@ -136,6 +138,7 @@ impl Runtime {
             self.observe(marker);
             return self.outcome(marker);
         }
+        self.ask_about(marker);
         let mut steps = self.streams.get(marker.stream)?.queue.len().div_ceil(2);
         while steps > 0 && marker.time().is_none() && self.advance(&[marker.stream], None) {
             steps -= 1;
@@ -164,7 +167,7 @@ impl Runtime {
 
     /// Runs one task, if any can run: one that the `wanted` streams need next, or any other that
     /// this thread enqueued. Only the helper of a stream runs its host callbacks.
-    fn advance(&mut self, wanted: &[Handle], helper_of: Option<Handle>) -> bool {
+    pub(super) fn advance(&mut self, wanted: &[Handle], helper_of: Option<Handle>) -> bool {
         let mut ready: Vec<Handle> = wanted
             .iter()
             .filter_map(|&stream| self.next_needed(stream, helper_of))
@@ -207,13 +210,15 @@ impl Runtime {
 
     fn run_head(&mut self, handle: Handle) -> Option<()> {
         let state = &mut **self;
-        let stream = state.streams.get_mut(handle).ok()?;
-        let op = stream.queue.front()?;
-        let Step::Run(task) = &op.step else {
+        let stream = state.streams.get(handle).ok()?;
+        let Step::Run(task) = &stream.queue.front()?.step else {
             return None;
         };
-        let task = task.clone();
-        let skipped = stream.fault_for(op.caller.thread).is_some() && !task.survives_faults();
+        let (task, is_lost) = (task.clone(), state.is_lost(stream.device, task));
+        let stream = state.streams.get_mut(handle).ok()?;
+        let op = stream.queue.front()?;
+        let has_failed = stream.fault_for(op.caller.thread).is_some();
+        let skipped = is_lost || (has_failed && !task.survives_faults());
         stream.running = true;
         stream.started += 1;
         stream.clock.join(&op.host);
@@ -279,14 +284,17 @@ impl State {
             .streams
             .get(handle)
             .ok()
-            .filter(|stream| !stream.running)
+            .filter(|stream| !stream.running && self.holder_of(handle).is_none())
         else {
             return false;
         };
         stream.queue.front().is_some_and(|op| match &op.step {
+            _ if op.sent == UNSENT => false,
             Step::Run(Task::Callback(_)) => helper_of == Some(handle),
-            Step::Run(Task::Await(condition)) => {
-                stream.fault_for(op.caller.thread).is_some() || condition.is_met(self)
+            Step::Run(task @ Task::Await(condition)) => {
+                stream.fault_for(op.caller.thread).is_some()
+                    || self.is_lost(stream.device, task)
+                    || condition.is_met(self)
             }
             step => matches!(step, Step::Run(_)),
         })
@@ -299,8 +307,12 @@ impl State {
 
     /// The stream whose head must run for `handle` to move, if the caller can run it now.
     fn next_needed(&mut self, mut handle: Handle, helper_of: Option<Handle>) -> Option<Handle> {
-        // A wait is always for a marker that was enqueued earlier, so there is no cycle.
+        // A stream is only ever held up by what was enqueued or sent earlier, so there is no cycle.
         loop {
+            if let Some(holder) = self.holder_of(handle) {
+                handle = holder;
+                continue;
+            }
             let stream = self
                 .streams
                 .get_mut(handle)
@@ -339,12 +351,15 @@ impl State {
         stream.clock.join(&signallers);
         let op = stream.queue.pop_front()?;
         stream.running = false;
+        stream.feed.note_finished(task);
         if matches!(task, Task::Callback(_)) {
             // The callback may have waited for anything that the host has seen.
             stream.clock.join(&self.host);
             stream.callbacks -= 1;
         }
         let (device, markers, clock) = (stream.device, stream.markers_passed, stream.clock.clone());
+        // A race is the simulator's own finding, and no fault of the GPU.
+        let is_fault = effects.failure.is_some();
         let mut failure = effects.failure;
         for (mode, ranges) in effects.touched {
             let record = Record {
@@ -366,7 +381,9 @@ impl State {
         if let Some(failure) = failure {
             report::print(&failure.text);
             self.devices[device].reports += 1;
-            self.fail_stream(handle, failure, op.caller.thread);
+            if !(is_fault && self.lose_device(device, &failure)) {
+                self.fail_stream(handle, failure, op.caller.thread);
+            }
         }
         self.settle();
         Some(())

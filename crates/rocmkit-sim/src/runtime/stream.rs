@@ -1,15 +1,17 @@
 //! Streams and events: what is queued, and what it waits for.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use super::branches::Place;
 use super::capture::Position;
 use super::clock::Clock;
+use super::submission::{Feed, UNSENT};
 use super::{Handle, PROGRESS, State, Task, hardware};
 use crate::caller::{Caller, thread_id};
+use crate::model::Quirk;
 use crate::status::{Failure, Result, ensure};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,6 +46,7 @@ pub struct Stream {
     pub(super) clock: Clock,
     /// A task stays at the head while it runs.
     pub(super) queue: VecDeque<Op>,
+    pub(super) feed: Feed,
     pub(super) running: bool,
     pub(super) faults: Vec<Arc<Fault>>,
     /// A marker behind everything that was enqueued.
@@ -69,6 +72,8 @@ impl Stream {
 pub(super) struct Op {
     pub step: Step,
     pub ticket: u64,
+    /// The ticket at which it was [sent](super::submission) to the hardware.
+    pub sent: u64,
     /// What the host had seen complete when this was enqueued.
     pub host: Arc<Clock>,
     pub caller: Caller,
@@ -89,6 +94,7 @@ pub(super) enum Step {
 pub struct Marker {
     pub stream: Handle,
     pub(super) reached: OnceLock<Reached>,
+    pub(super) was_asked_about: AtomicBool,
 }
 
 pub(super) struct Reached {
@@ -137,6 +143,8 @@ pub struct Event {
     pub marker: Option<Arc<Marker>>,
     /// Where it was last recorded, if that was in a capture.
     pub(super) captured: Option<Position>,
+    /// Whether a thread is waiting for it, and keeps all others out.
+    pub(super) is_locked: bool,
 }
 
 impl Event {
@@ -146,6 +154,7 @@ impl Event {
             timed,
             marker: None,
             captured: None,
+            is_locked: false,
         }
     }
 }
@@ -155,6 +164,7 @@ impl State {
         let start = self.slots.take();
         let mut clock = Clock::default();
         clock.see(start);
+        let feed = self.new_feed(device, priority);
         self.streams.insert(Stream {
             device,
             role,
@@ -164,6 +174,7 @@ impl State {
             slot: start.slot,
             clock,
             queue: VecDeque::new(),
+            feed,
             running: false,
             faults: Vec::new(),
             tail: None,
@@ -211,6 +222,13 @@ impl State {
     }
 
     pub(super) fn push_at(&mut self, handle: Handle, step: Step, place: Option<Place>) -> Result {
+        if let Step::Wait(marker) | Step::Follow(marker) = &step
+            && marker.time().is_none()
+        {
+            self.ask_about(marker);
+            self.send(handle);
+        }
+        let is_late = self.settings.profile.has(Quirk::LateSubmission);
         let (ticket, host, caller) = (
             self.next_ticket(),
             self.host.clone(),
@@ -225,6 +243,7 @@ impl State {
         stream.queue.push_back(Op {
             step,
             ticket,
+            sent: if is_late { UNSENT } else { ticket },
             host,
             caller,
             place,
@@ -232,14 +251,16 @@ impl State {
         self.busy.insert(handle);
         if settles {
             self.settle();
+            return Ok(());
         }
-        Ok(())
+        self.note_enqueued(handle)
     }
 
     fn new_marker(&mut self, stream: Handle) -> Result<Arc<Marker>> {
         let marker = Arc::new(Marker {
             stream,
             reached: OnceLock::new(),
+            was_asked_about: AtomicBool::new(false),
         });
         self.push(stream, Step::Signal(marker.clone()))?;
         Ok(marker)

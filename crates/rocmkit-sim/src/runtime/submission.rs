@@ -1,0 +1,273 @@
+//! How work gets from a stream to the hardware, under a profile of a real runtime.
+//!
+//! An op is *sent* when the runtime hands it to the GPU. On Linux that is at once. On Windows it is
+//! when enough have gathered, or when something asks about the stream. Sent work goes into one of a
+//! few *hardware queues*, each of which runs in order, whatever streams its work came from. So a
+//! wait for a word of memory holds up all that was sent to its hardware queue later.
+//!
+//! A program can see a stream write a word without making any call. So while such writes or waits
+//! are queued, one thread, the *pacer*, runs the work before them, and reports work that is stuck.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use super::stream::{Op, Step, Stream};
+use super::{Handle, Marker, PROGRESS, Runtime, State, Task};
+use crate::model::Quirk;
+use crate::report;
+use crate::status::{Result, failure};
+
+/// What [`Op::sent`] is until the op is sent.
+pub(super) const UNSENT: u64 = u64::MAX;
+/// How many commands Windows' runtime lets gather.
+const BATCH: usize = 256;
+/// How long work must be stuck to be reported. Until then, another thread may well release it.
+const PATIENCE: Duration = Duration::from_secs(2);
+const PACE: Duration = Duration::from_millis(1);
+/// For how many idle rounds the pacer stays.
+const LINGER: u32 = 100;
+
+const LATE: &str = "late-submission: on Windows, a stream's work starts only when that stream or \
+    one of its events is waited for or queried";
+const SHARED: &str = "shared-queues: the streams share a hardware queue, in which a wait for a \
+    signal holds up all later work";
+
+/// A stream's way to the hardware.
+#[derive(Default)]
+pub(super) struct Feed {
+    /// The priority whose pool its hardware queue is in, and the place there. `None` if it shares
+    /// with no other stream.
+    queue: Option<(i32, usize)>,
+    /// How many tasks have gathered, and how many queued ones write a word or wait for one.
+    unsent: usize,
+    stores: usize,
+    awaits: usize,
+}
+
+impl Feed {
+    pub fn note_finished(&mut self, task: &Task) {
+        self.stores -= usize::from(matches!(task, Task::Store(..)));
+        self.awaits -= usize::from(matches!(task, Task::Await(_)));
+    }
+}
+
+impl Op {
+    fn stored_word(&self) -> Option<u64> {
+        match &self.step {
+            Step::Run(Task::Store(word, _)) => Some(word.address),
+            _ => None,
+        }
+    }
+
+    fn awaited_word(&self) -> Option<u64> {
+        match &self.step {
+            Step::Run(Task::Await(condition)) => Some(condition.word.address),
+            _ => None,
+        }
+    }
+}
+
+impl State {
+    /// A new stream gets the hardware queue that has the fewest.
+    pub(super) fn new_feed(&self, device: usize, priority: i32) -> Feed {
+        let profile = self.settings.profile;
+        let pool = match profile.has(Quirk::SeparateQueuePools) {
+            true => priority,
+            false => 0,
+        };
+        let users = |queue: &(i32, usize)| {
+            let streams = self.streams.iter().map(|(_, stream)| stream);
+            (streams.filter(|stream| stream.device == device && stream.feed.queue == Some(*queue)))
+                .count()
+        };
+        let queues = (0..self.settings.hardware_queues).map(|place| (pool, place));
+        Feed {
+            queue: (profile.has(Quirk::SharedQueues))
+                .then(|| queues.min_by_key(users))
+                .flatten(),
+            ..Feed::default()
+        }
+    }
+
+    /// On Linux, a stream with a CU mask has a hardware queue to itself.
+    pub fn note_masked(&mut self, handle: Handle) -> Result {
+        if self.settings.profile.has(Quirk::SeparateQueuePools) {
+            self.streams.get_mut(handle)?.feed.queue = None;
+        }
+        Ok(())
+    }
+
+    /// Accounts for the op that has just been put at the end of a stream.
+    pub(super) fn note_enqueued(&mut self, handle: Handle) -> Result {
+        let Stream { queue, feed, .. } = self.streams.get_mut(handle)?;
+        let Some(Step::Run(task)) = queue.back().map(|op| &op.step) else {
+            return Ok(());
+        };
+        feed.unsent += 1;
+        feed.stores += usize::from(matches!(task, Task::Store(..)));
+        feed.awaits += usize::from(matches!(task, Task::Await(_)));
+        let needs_pacer = matches!(task, Task::Store(..) | Task::Await(_));
+        if feed.unsent > BATCH || matches!(task, Task::Callback(_)) {
+            self.send(handle);
+        }
+        if needs_pacer && self.settings.profile.system.is_some() && !self.has_pacer {
+            let thread = std::thread::Builder::new().name("rocmkit-sim pacer".into());
+            thread.spawn(pace).map_err(|error| {
+                failure!(OUT_OF_MEMORY, "cannot start a thread for signals: {error}")
+            })?;
+            self.has_pacer = true;
+        }
+        Ok(())
+    }
+
+    /// Sends all that has gathered in a stream.
+    pub(super) fn send(&mut self, handle: Handle) {
+        if !self.settings.profile.has(Quirk::LateSubmission) {
+            return;
+        }
+        let now = self.next_ticket();
+        if let Ok(stream) = self.streams.get_mut(handle) {
+            stream.feed.unsent = 0;
+            let gathered = stream.queue.iter_mut().rev();
+            (gathered.take_while(|op| op.sent == UNSENT)).for_each(|op| op.sent = now);
+            PROGRESS.notify_all();
+        }
+    }
+
+    /// The first question about an unreached marker sends its stream's work, the later work too.
+    pub(super) fn ask_about(&mut self, marker: &Marker) {
+        if marker.time().is_none() && !marker.was_asked_about.swap(true, Ordering::Relaxed) {
+            self.send(marker.stream);
+        }
+    }
+
+    /// The stream whose wait for a word is ahead of this stream's next task in their hardware queue.
+    pub(super) fn holder_of(&self, handle: Handle) -> Option<Handle> {
+        let own = self.streams.get(handle).ok()?;
+        let queue = own.feed.queue?;
+        let next = (own.queue.front()).filter(|op| matches!(op.step, Step::Run(_)))?;
+        let is_ahead = |op: &Op| op.awaited_word().is_some() && op.sent < next.sent;
+        self.busy.iter().copied().find(|&other| {
+            self.streams.get(other).is_ok_and(|stream| {
+                stream.feed.awaits > 0
+                    && (stream.device, stream.feed.queue) == (own.device, Some(queue))
+                    && stream.queue.iter().any(is_ahead)
+            })
+        })
+    }
+
+    /// Why a stream's work cannot start, if a quirk is the reason and the program may be waiting.
+    fn hindrance(&self, handle: Handle) -> Option<&'static str> {
+        let mut ops = self.streams.get(handle).ok()?.queue.iter();
+        if ops.any(|op| op.sent == UNSENT && op.stored_word().is_some()) {
+            return Some(LATE);
+        }
+        let holder = self.streams.get(self.holder_of(handle)?).ok()?;
+        holder.queue.front()?.awaited_word().map(|_| SHARED)
+    }
+
+    /// Says that a stream is stuck. Each stream that waits for a word which it is to write fails, so
+    /// that the program ends.
+    fn report_stuck(&mut self, handle: Handle, cause: &str) -> Option<()> {
+        let ops = self.streams.get(handle).ok()?.queue.iter();
+        let words: Vec<u64> = ops.filter_map(Op::stored_word).collect();
+        let is_starved = |&other: &Handle| {
+            let stream = self.streams.get(other).ok().filter(|_| other != handle)?;
+            let op = stream.queue.front().filter(|op| op.sent != UNSENT)?;
+            (words.contains(&op.awaited_word()?)).then_some((
+                other,
+                stream.device,
+                op.caller.thread,
+            ))
+        };
+        let starved: Vec<_> = self.busy.iter().filter_map(is_starved).collect();
+        if starved.is_empty() {
+            let seconds = PATIENCE.as_secs();
+            report::print(&format!(
+                "work on stream {handle:#x} has been unable to start for {seconds} seconds, and a program that waits for it may hang; {cause}"
+            ));
+        }
+        for (waiter, device, thread) in starved {
+            let failure = failure!(
+                LAUNCH_TIMEOUT,
+                "stream {waiter:#x} would wait for ever for a signal that stream {handle:#x} is to set; {cause}"
+            );
+            report::print(&failure.text);
+            self.devices[device].reports += 1;
+            self.fail_stream(waiter, failure, thread);
+        }
+        PROGRESS.notify_all();
+        Some(())
+    }
+}
+
+fn pace() {
+    let Ok(mut runtime) = Runtime::lock() else {
+        return;
+    };
+    // Since when each op, by its ticket, has been stuck at a stream's head. `None` once reported.
+    let mut stuck = BTreeMap::<u64, Option<Instant>>::new();
+    let mut idle_rounds = 0;
+    while idle_rounds < LINGER {
+        runtime.unlocked(|| std::thread::sleep(PACE));
+        idle_rounds += 1;
+        let earlier = std::mem::take(&mut stuck);
+        for handle in runtime.busy.clone() {
+            let has_signals = |state: &State| {
+                let feed = state.streams.get(handle).map(|stream| &stream.feed);
+                feed.is_ok_and(|feed| feed.stores + feed.awaits > 0)
+            };
+            while has_signals(&runtime) && runtime.advance(&[handle], None) {}
+            let head = (runtime.streams.get(handle).ok()).and_then(|stream| stream.queue.front());
+            let Some((ticket, cause)) = head.map(|op| op.ticket).zip(runtime.hindrance(handle))
+            else {
+                continue;
+            };
+            let mut since = *earlier.get(&ticket).unwrap_or(&Some(Instant::now()));
+            if since.take_if(|since| since.elapsed() >= PATIENCE).is_some() {
+                runtime.report_stuck(handle, cause);
+            }
+            stuck.insert(ticket, since);
+        }
+        let mut feeds = runtime.streams.iter().map(|(_, stream)| &stream.feed);
+        if feeds.any(|feed| feed.stores + feed.awaits > 0) {
+            idle_rounds = 0;
+        }
+    }
+    runtime.has_pacer = false;
+}
+
+impl Runtime {
+    /// Waits until no other thread is in `hipEventSynchronize` with this event.
+    pub fn await_event_lock(&mut self, call: &str, event: Handle) -> Result {
+        let mut since = None;
+        let mut is_reported = false;
+        while self.events.get(event)?.is_locked {
+            let waited = since.get_or_insert_with(Instant::now).elapsed();
+            if waited >= PATIENCE && !std::mem::replace(&mut is_reported, true) {
+                report::print(&format!(
+                    "{call} is blocked; event-wait-holds-lock: another thread's hipEventSynchronize keeps the event locked"
+                ));
+            }
+            self.sleep(Some(PATIENCE));
+        }
+        Ok(())
+    }
+
+    /// `hipEventSynchronize`, which on a real runtime keeps the event locked throughout.
+    pub fn synchronize_event(&mut self, handle: Handle) -> Result {
+        let locks = self.settings.profile.has(Quirk::EventWaitHoldsLock);
+        let event = self.events.get_mut(handle)?;
+        let Some(marker) = event.marker.clone() else {
+            return Ok(());
+        };
+        event.is_locked = locks;
+        let outcome = self.synchronize(&marker);
+        if locks && let Ok(event) = self.events.get_mut(handle) {
+            event.is_locked = false;
+            PROGRESS.notify_all();
+        }
+        outcome
+    }
+}
