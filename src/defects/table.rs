@@ -36,25 +36,25 @@ defects! {
         response: "A `GrowableBuffer` takes memory in pieces of 4 MiB or more, and leaves the start of its reserved range unused.",
     }
     LateSubmission "late-submission" {
-        summary: "A stream's commands reach the GPU only after 256 of them, or when that stream is waited for or queried.",
+        summary: "A stream's commands reach the GPU only after 256 of them, with a callback, or when the stream or one of its events is waited for or queried.",
         library: Hip, system: Some(Windows), since: None, fixed: None,
-        source: "`palvirtual.hpp`, `commandqueue.cpp`; rocm-systems 11605",
-        handling: Documented,
-        response: "",
+        source: "`palvirtual.hpp`, `commandqueue.cpp`, `hip_event.cpp`; rocm-systems 11605",
+        handling: WorkedAround,
+        response: "`set_signal`, `record` and the asynchronous copies start their stream's work. A launch alone does not: call `is_done` or `record` before long work on the host.",
     }
     SilentFaults "silent-faults" {
         summary: "A wait succeeds after a kernel has faulted or Windows has reset the GPU.",
         library: Hip, system: Some(Windows), since: None, fixed: None,
-        source: "`waitForFence`, `hip_stream.cpp`; MIOpen 3735",
-        handling: Documented,
-        response: "",
+        source: "`waitForFence`, `hip_stream.cpp`; MIOpen 3735, rocm-systems 1585",
+        handling: WorkedAround,
+        response: "The GPU writes a number to host memory behind the work that is waited for, and the wait gives `DeviceFault` if it has not arrived. While a stream waits for a signal, only blocking copies are checked.",
     }
     HangAtExit "hang-at-exit" {
         summary: "If work is pending when the process exits, a math library waits for threads that are already dead.",
-        library: Hip, system: Some(Windows), since: Some([7, 13, 0]), fixed: Some([7, 15, 0]),
-        source: "`hip_platform.cpp`; rocm-systems 3637, 8479",
-        handling: Documented,
-        response: "",
+        library: Hip, system: Some(Windows), since: Some([6, 2, 0]), fixed: Some([7, 15, 0]),
+        source: "`__hipUnregisterFatBinary` in `hip_platform.cpp`; rocm-systems 3637, 8479",
+        handling: WorkedAround,
+        response: "From 6.4 HIP makes that wait only once, and rocmkit has it happen when the first device is opened. With an older HIP, wait for your streams before you exit.",
     }
     NoManagedOrCooperative "no-managed-or-cooperative" {
         summary: "There is no managed memory and no cooperative launch.",
@@ -137,8 +137,8 @@ defects! {
         summary: "`hipEventSynchronize` spins with the event locked, so other calls on that event wait too.",
         library: Hip, system: None, since: None, fixed: None,
         source: "`hip_event.cpp`",
-        handling: Documented,
-        response: "",
+        handling: WorkedAround,
+        response: "Futures and waits ask the event repeatedly instead, unless no other thread can reach it.",
     }
     PitchedFillOneChunk "pitched-fill-one-chunk" {
         summary: "A pitched fill or copy is checked against the one mapping of virtual memory in which it starts, and refused if it is too large for that.",
@@ -157,16 +157,16 @@ defects! {
     FaultEndsProcess "fault-ends-process" {
         summary: "After one kernel's fault, every HIP call in the process fails.",
         library: Hip, system: Some(Linux), since: Some([7, 0, 0]), fixed: None,
-        source: "`HIP_INIT_API`",
-        handling: Documented,
-        response: "",
+        source: "`HIP_INIT_API` and `HIP_RETURN` in `hip_internal.hpp`",
+        handling: Refused,
+        response: "Every later call gives `DeviceFault`, which says to start a new process. Drops leak what HIP will not free.",
     }
     SharedQueues "shared-queues" {
-        summary: "All streams of a priority share four hardware queues, so a waiting stream can hold up another.",
-        library: Hip, system: Some(Linux), since: None, fixed: None,
-        source: "`rocdevice.cpp`",
+        summary: "Streams share four hardware queues, so one that waits for a signal can hold up the one that is to set it.",
+        library: Hip, system: None, since: None, fixed: None,
+        source: "`acquireQueue` in `rocdevice.cpp`, `Queue::Create` in `palvirtual.cpp`",
         handling: Documented,
-        response: "",
+        response: "HIP neither tells nor lets anyone choose which streams share. Enqueue `set_signal` before another stream's wait for it, or set `GPU_MAX_HW_QUEUES` above the number of streams.",
     }
     BlockingCopySpoilsCapture "blocking-copy-spoils-capture" {
         summary: "`hipMemcpy`, `hipMemset` or `hipDeviceSynchronize` on any thread fails during a capture, and spoils every capture in the process.",
@@ -240,10 +240,10 @@ defects! {
     }
     AbortsAfterFault "aborts-after-fault" {
         summary: "Several math libraries abort when HIP fails under them, as in their destructors after a fault.",
-        library: Hip, system: None, since: None, fixed: None,
+        library: Hip, system: None, since: Some([7, 0, 0]), fixed: None,
         source: "seen with ROCm 7.2",
-        handling: Documented,
-        response: "",
+        handling: WorkedAround,
+        response: "Once a fault has put HIP out of use, library calls give `DeviceFault` and library objects are leaked. A fault that comes to light in the middle of a library's call can still abort.",
     }
     DamagedTensileData "damaged-tensile-data" {
         summary: "rocBLAS aborts or crashes if its Tensile data is cut short or partly missing.",

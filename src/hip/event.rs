@@ -1,16 +1,28 @@
 //! Points in a stream's work: to wait for, to await, and to time.
 
+use super::canary::{Canary, Receipt};
 use super::gpu::Gpu;
 use super::status::{call, check_done};
 use super::stream::RawStream;
 use super::{Stream, capture};
 use crate::Result;
+use crate::defects::Defect;
 use crate::error::ensure;
+use crate::sys::hip::{hipDeviceScheduleBlockingSync, hipDeviceScheduleMask};
 use crate::sys::hip::{hipEvent_t, hipEventDisableTiming, hipEventQuery, ihipEvent_t};
 use crate::util::{Handle, end_example, example};
 use std::sync::Arc;
-use std::time::Duration;
-use std::{fmt, ptr};
+use std::time::{Duration, Instant};
+use std::{fmt, ptr, thread};
+
+/// For how long a thread that waits for an event keeps its core, as it would inside HIP.
+const SPIN: Duration = Duration::from_millis(20);
+
+/// How long to sleep before asking about an event again. It is a small share of the wait so far, so
+/// that a wake-up is late by little, and a long wait costs little.
+pub(super) fn pause_after(waited: Duration) -> Duration {
+    (waited / 64).clamp(Duration::from_micros(10), Duration::from_millis(1))
+}
 
 pub(crate) struct RawEvent {
     gpu: &'static Gpu,
@@ -18,6 +30,8 @@ pub(crate) struct RawEvent {
     timed: bool,
     /// The stream that it was recorded on, which is to outlive it.
     stream: Option<Arc<RawStream>>,
+    /// Tells whether the marked work ran, where HIP does not.
+    receipt: Option<Receipt>,
 }
 
 impl RawEvent {
@@ -32,6 +46,7 @@ impl RawEvent {
             raw: Handle(raw),
             timed,
             stream: None,
+            receipt: None,
         })
     }
 
@@ -62,14 +77,17 @@ impl Drop for RawEvent {
 pub struct Event(pub(super) Arc<RawEvent>);
 
 impl Stream {
-    /// Marks the work given so far.
+    /// Marks the work given so far, and has it start where HIP would hold it back, as on Windows.
     #[doc(alias = "hipEventRecord", alias = "hipEventCreateWithFlags")]
     pub fn record(&self) -> Result<Event> {
-        self.record_event(false)
+        let event = self.record_event(false)?;
+        self.start().map(|()| event)
     }
 
     /// Marks the work given so far, and notes the device's time when it is done.
     pub fn record_timed(&self) -> Result<Event> {
+        // Starting the work here would leave the device idle until the next is sent, and that would
+        // be timed too.
         self.record_event(true)
     }
 
@@ -77,9 +95,10 @@ impl Stream {
         self.refuse_capture("recording an event")?;
         let mut event = RawEvent::new(self.queue().gpu, timed)?;
         event.stream = self.keep_raw();
-        // SAFETY: the event is alive and of the stream's device.
-        self.submit(&[], |stream| unsafe {
-            call!(hipEventRecord(event.as_raw(), stream))
+        event.receipt = self.submit(&[], |stream| {
+            let receipt = self.canary().map(Canary::cover).transpose()?;
+            // SAFETY: the event is alive and of the stream's device.
+            unsafe { call!(hipEventRecord(event.as_raw(), stream)) }.map(|()| receipt)
         })?;
         Ok(Event(Arc::new(event)))
     }
@@ -144,10 +163,45 @@ impl Event {
         self.wait()
     }
 
+    /// It asks until the work is done, since HIP's own wait would keep other threads from the event.
     pub(super) fn wait(&self) -> Result<()> {
+        if !Defect::EventWaitHoldsLock.applies() {
+            return self.block();
+        }
+        if self.is_done()? {
+            return Ok(());
+        }
+        let (_current, mut flags) = (self.0.gpu.enter()?, 0);
+        // SAFETY: `flags` is a valid place for the result. If this fails, they stay at the default.
+        let _ = unsafe { call!(hipGetDeviceFlags(&mut flags)) };
+        let may_spin = flags & hipDeviceScheduleMask != hipDeviceScheduleBlockingSync;
+        let began = Instant::now();
+        while !self.is_done()? {
+            match began.elapsed() {
+                waited if may_spin && waited < SPIN => thread::yield_now(),
+                waited => thread::sleep(pause_after(waited)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Like [`wait`](Self::wait), for a caller that has lent this handle to no other thread.
+    pub(super) fn wait_alone(&self) -> Result<()> {
+        match Arc::strong_count(&self.0) {
+            1 => self.block(),
+            _ => self.wait(),
+        }
+    }
+
+    fn block(&self) -> Result<()> {
         let _current = self.0.gpu.enter()?;
         // SAFETY: the event is alive.
-        unsafe { call!(hipEventSynchronize(self.as_raw())) }
+        unsafe { call!(hipEventSynchronize(self.as_raw()))? };
+        self.check_ran()
+    }
+
+    fn check_ran(&self) -> Result<()> {
+        self.0.receipt.as_ref().map_or(Ok(()), Receipt::check)
     }
 
     /// Whether the marked work is done.
@@ -155,7 +209,10 @@ impl Event {
     pub fn is_done(&self) -> Result<bool> {
         let _current = self.0.gpu.enter()?;
         // SAFETY: the event is alive.
-        check_done("hipEventQuery", unsafe { hipEventQuery(self.as_raw()) })
+        match check_done("hipEventQuery", unsafe { hipEventQuery(self.as_raw()) })? {
+            true => self.check_ran().map(|()| true),
+            false => Ok(false),
+        }
     }
 
     /// Waits for both events, and gives the device time from `start` to this one, or zero if

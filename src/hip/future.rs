@@ -4,7 +4,7 @@
 //! each event could not be stopped when its future is dropped. A host callback could not serve
 //! either: it would come after all later work on the stream, and never after a fault.
 
-use super::Event;
+use super::event::{Event, pause_after};
 use crate::sync::{Changed, Lock, Rank};
 use crate::{Error, ErrorKind, Result};
 use std::collections::BTreeMap;
@@ -15,11 +15,6 @@ use std::task::{Context, Poll, Waker};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// The pause between two rounds of questions is this share of the shortest wait so far, within the
-/// bounds below. So a wake-up is late by little, and a long wait costs little.
-const PAUSE_DIVISOR: u32 = 64;
-const SHORTEST_PAUSE: Duration = Duration::from_micros(10);
-const LONGEST_PAUSE: Duration = Duration::from_millis(1);
 /// How long the thread stays for the next future.
 const LINGER: Duration = Duration::from_millis(100);
 
@@ -141,7 +136,7 @@ fn watch_all() {
                 }
             }));
         }
-        let pause = (newest.elapsed() / PAUSE_DIVISOR).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+        let pause = pause_after(newest.elapsed());
         // With very many events, the thread still rests half of the time.
         thread::sleep(pause.max(began.elapsed()));
     }

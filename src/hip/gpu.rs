@@ -2,7 +2,7 @@
 
 use super::order::StreamBits;
 use super::status::call;
-use super::{Properties, callback};
+use super::{Properties, callback, ending};
 use crate::sync::{Lock, Rank};
 use crate::{Error, ErrorKind, Result};
 use std::collections::BTreeSet;
@@ -43,6 +43,7 @@ impl Gpu {
             return Err(Error::new(ErrorKind::NoDevice, message)
                 .with_remedy("devices count from 0, and HIP_VISIBLE_DEVICES may hide some"));
         }
+        ending::prepare();
         let ordinal = ordinal as c_int;
         let mut known = KNOWN.lock();
         if let Some(gpu) = known.iter().find(|gpu| gpu.ordinal == ordinal) {

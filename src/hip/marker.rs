@@ -1,5 +1,6 @@
 //! The few calls into HIP with which [`order`](super::order) makes one stream wait for another.
 
+use super::canary;
 use super::event::RawEvent;
 use super::gpu::Gpu;
 use super::status::call;
@@ -45,5 +46,6 @@ impl Marker {
 pub(super) unsafe fn synchronize(gpu: &Gpu, stream: RawQueue) -> Result<()> {
     let _current = gpu.enter()?;
     // SAFETY: the caller's promise.
-    unsafe { call!(hipStreamSynchronize(stream.0)) }
+    let wait = || unsafe { call!(hipStreamSynchronize(stream.0)) };
+    canary::checked(gpu, Some(stream), wait)
 }

@@ -3,8 +3,10 @@
 //! The types that every program needs are at the crate's root too.
 
 mod callback;
+mod canary;
 pub(crate) mod capture;
 mod device;
+pub(crate) mod ending;
 mod event;
 mod future;
 pub(crate) mod gpu;

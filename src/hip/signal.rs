@@ -1,13 +1,16 @@
 //! A counter that both the host and streams can set and wait for.
 
-use super::gpu::HostWait;
+use super::gpu::{Gpu, HostWait};
 use super::memory::Malloced;
 use super::status::call;
 use super::usage::Tracked;
 use super::{Attribute, Device, Stream};
 use crate::Result;
+use crate::sync::{Lock, Rank};
 use crate::sys::hip::{hipMallocSignalMemory, hipStreamWaitValueGte};
 use crate::util::{Handle, end_example, example};
+use std::collections::BTreeMap;
+use std::ffi::c_int;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::{fmt, ptr};
@@ -18,6 +21,11 @@ use std::{fmt, ptr};
 /// Unlike an [`Event`](super::Event), it can be waited for before anything has set it. So a wait
 /// that nothing satisfies blocks its stream, and whatever waits for that, for ever.
 ///
+/// A device's streams, HIP's and other libraries' included, share four hardware queues, and a wait
+/// holds up all later work in its queue. With more streams than that, enqueue one stream's
+/// [`set_signal`](Stream::set_signal) before another's wait for it, or raise the variable
+/// `GPU_MAX_HW_QUEUES`.
+///
 #[doc = example!()]
 /// let signal = device.signal()?;
 /// stream.wait_for_signal(&signal, 1)?;
@@ -27,7 +35,32 @@ use std::{fmt, ptr};
 /// assert_eq!(signal.get(), 2);
 #[doc = end_example!()]
 #[derive(Clone)]
-pub struct Signal(Arc<Tracked<(Malloced, OnceLock<HostWait>)>>);
+pub struct Signal(Arc<Tracked<Counter>>);
+
+struct Counter {
+    memory: Malloced,
+    wait: OnceLock<HostWait>,
+}
+
+/// The highest value that the streams of a device have been made to wait for, by the device and the
+/// exposed address of the counter. An entry goes before its counter is freed.
+static AWAITED: Lock<BTreeMap<(c_int, usize), u32>> = Lock::new(Rank::Leaf, BTreeMap::new());
+
+impl Drop for Counter {
+    fn drop(&mut self) {
+        let own = self.memory.0.0.addr();
+        AWAITED.lock().retain(|(_, address), _| *address != own);
+    }
+}
+
+/// Whether a stream of `gpu` may be waiting for a signal now.
+pub(super) fn is_awaited(gpu: &Gpu) -> bool {
+    AWAITED.lock().iter().any(|(&(device, address), &value)| {
+        // SAFETY: as in `Signal::cell`, and the lock keeps the counter from being freed.
+        let cell = unsafe { AtomicU64::from_ptr(ptr::with_exposed_provenance_mut(address)) };
+        device == gpu.ordinal && cell.load(Ordering::Acquire) < value.into()
+    })
+}
 
 impl Device {
     /// Creates a signal, where the platform has them.
@@ -40,10 +73,11 @@ impl Device {
         self.pool().reclaiming(|| unsafe {
             call!(hipExtMallocWithFlags(&mut base, 8, hipMallocSignalMemory))
         })?;
-        let signal = Signal(Tracked::new(
-            self.gpu(),
-            (Malloced(Handle(base)), OnceLock::new()),
-        ));
+        let counter = Counter {
+            memory: Malloced(Handle(base)),
+            wait: OnceLock::new(),
+        };
+        let signal = Signal(Tracked::new(self.gpu(), counter));
         signal.set(0);
         Ok(signal)
     }
@@ -62,7 +96,7 @@ impl Signal {
 
     /// The address of the 64-bit word that holds the value.
     pub fn as_raw(&self) -> *mut u64 {
-        self.0.0.0.0.cast()
+        self.0.memory.0.0.cast()
     }
 
     fn cell(&self) -> &AtomicU64 {
@@ -85,14 +119,21 @@ impl Stream {
                 value.into(),
                 0
             ))
-        })
+        })?;
+        self.start()
     }
 
     /// Makes later work on this stream wait until `signal` is at least `value`.
     #[doc(alias = "hipStreamWaitValue64")]
     pub fn wait_for_signal(&self, signal: &Signal, value: u32) -> Result<()> {
         self.refuse_capture("a signal")?;
-        signal.0.1.get_or_init(|| HostWait::new(self.queue().gpu));
+        let gpu = self.queue().gpu;
+        signal.0.wait.get_or_init(|| HostWait::new(gpu));
+        (AWAITED
+            .lock()
+            .entry((gpu.ordinal, signal.as_raw().expose_provenance())))
+        .and_modify(|highest| *highest = value.max(*highest))
+        .or_insert(value);
         let (word, value) = (signal.as_raw().cast(), value.into());
         // SAFETY: the signal is alive until this has run.
         self.submit(&[signal.0.shared()], |stream| unsafe {

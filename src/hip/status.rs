@@ -1,5 +1,6 @@
 //! HIP's status codes as errors.
 
+use crate::defects::Defect;
 use crate::sys::{self, hip::*};
 use crate::util::c_text;
 use crate::{Error, ErrorKind, Result};
@@ -19,6 +20,8 @@ const NO_DEVICE: &str = if cfg!(windows) {
     "no AMD GPU was found: check that /dev/kfd exists and that you may open it (group `render`), \
      or run `rocmkit doctor` to see why"
 };
+
+const FATAL: &str = "after a fault on a real GPU, HIP fails every later call: start a new process";
 
 #[inline]
 pub(crate) fn check(call: &'static str, status: Result<hipError_t>) -> Result<()> {
@@ -77,7 +80,8 @@ fn failure(call: &'static str, status: hipError_t) -> Error {
             (ErrorKind::Unsupported, None)
         }
         hipErrorIllegalAddress | hipErrorLaunchFailure | hipErrorLaunchTimeOut | hipErrorAssert => {
-            (ErrorKind::DeviceFault, None)
+            let is_fatal = Defect::FaultEndsProcess.applies();
+            (ErrorKind::DeviceFault, is_fatal.then_some(FATAL))
         }
         hipErrorStreamCaptureUnsupported..=hipErrorStreamCaptureWrongThread => {
             (ErrorKind::Capture, None)

@@ -40,4 +40,4 @@ pub use status::{Status, check_launches};
 
 pub(crate) use object::create_object as object;
 pub(crate) use session::Locked;
-pub(crate) use status::{call, describe, forget_last_error, get, static_text};
+pub(crate) use status::{call, describe, get, start_clean, static_text};

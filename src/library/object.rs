@@ -1,7 +1,7 @@
 //! Owners of a library's objects.
 
 use crate::hip::gpu::Gpu;
-use crate::hip::{Access, release, usage};
+use crate::hip::{Access, ending, release, usage};
 use crate::util::Handle;
 use crate::{Device, Result};
 use std::fmt;
@@ -12,11 +12,15 @@ use std::sync::Arc;
 ///
 /// If enqueued work depends on the object, put it in a [`Tracked`] or a
 /// [`Session`](super::Session), which drop it only after that work.
+///
+/// Once a fault has put HIP out of use, the object is leaked: many destructors would abort.
 pub struct Object<T: 'static> {
     raw: Handle<T>,
     destroy: unsafe fn(*mut T),
     /// Set if destroying the object would spoil a capture.
     waits_for: Option<&'static Gpu>,
+    /// Set if the destructor aborts when a fault comes to light while it waits.
+    is_fragile: bool,
 }
 
 impl<T> Object<T> {
@@ -30,6 +34,7 @@ impl<T> Object<T> {
             raw: Handle(raw),
             destroy,
             waits_for: None,
+            is_fragile: false,
         }
     }
 
@@ -55,6 +60,13 @@ impl<T> Object<T> {
         self
     }
 
+    /// Like [`waiting`](Self::waiting), for a destructor that aborts if HIP fails under it.
+    #[must_use]
+    pub(crate) fn fragile(mut self, device: &Device) -> Self {
+        self.is_fragile = true;
+        self.waiting(device)
+    }
+
     /// The C library's pointer.
     #[inline]
     pub fn as_raw(&self) -> *mut T {
@@ -65,11 +77,18 @@ impl<T> Object<T> {
 impl<T> Drop for Object<T> {
     fn drop(&mut self) {
         let (raw, destroy) = (self.raw, self.destroy);
+        let fragile_on = self.waits_for.filter(|_| self.is_fragile);
         let free = move || {
             // Naming the whole `Handle` makes the closure hold that, and not the bare pointer.
             let raw = raw;
-            // SAFETY: the promise made to `from_raw`, and the object is not used again.
-            unsafe { destroy(raw.0) }
+            // The destructor may have nothing to wait for, so ours must not be a wait without end.
+            if fragile_on.is_some_and(|gpu| !gpu.may_wait_for_host()) {
+                ending::bring_out_faults();
+            }
+            if ending::check_alive().is_ok() {
+                // SAFETY: the promise made to `from_raw`, and the object is not used again.
+                unsafe { destroy(raw.0) }
+            }
         };
         match self.waits_for {
             _ if raw.0.is_null() => {}

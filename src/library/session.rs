@@ -9,13 +9,14 @@
 //! 4. In a capture, it gives the handle the capture's stream, and a workspace that belongs to the
 //!    graph. So a graph, which any thread may launch at any time, shares no scratch memory with
 //!    other calls. The handle gets its own stream and workspace back before the lock is released.
-//! 5. It clears HIP's last error, which stays set until it is read.
+//! 5. It clears HIP's last error, which stays set until it is read. If that is a fault which has
+//!    put HIP out of use, the call fails here, since the library might abort.
 
 use super::Tracked;
-use super::status::forget_last_error;
+use super::status::{forget_last_error, start_clean};
 use crate::hip::gpu::Current;
 use crate::hip::order::gate::Unit;
-use crate::hip::{Access, capture};
+use crate::hip::{Access, capture, ending};
 use crate::sync::{Guard, Lock, Rank};
 use crate::sys::hip::hipStream_t;
 use crate::{Buffer, Error, ErrorKind, Result, Stream};
@@ -78,7 +79,7 @@ impl<H: Handle, S: Default> Session<H, S> {
         stream.refuse_capture(what)?;
         let device = stream.device();
         let _current = device.gpu().enter()?;
-        forget_last_error();
+        start_clean()?;
         let session = Self(Arc::new(Shared {
             handle: Tracked::new(device, device.pool().reclaiming(create)?),
             guarded: Lock::new(Rank::Handle, Guarded::default()),
@@ -106,6 +107,7 @@ impl<H: Handle, S> Session<H, S> {
     /// threads wait for them with no limit, so they must not wait for another thread, launch a
     /// graph, or use this or any other session.
     pub fn with<R>(&self, calls: impl FnOnce(&H, &mut S) -> Result<R>) -> Result<R> {
+        ending::check_alive()?;
         calls(self.handle(), &mut *self.lock([])?)
     }
 
@@ -208,7 +210,7 @@ impl<H: Handle, S> Locked<'_, H, S> {
             } else {
                 binding.restore()?;
             }
-            forget_last_error();
+            start_clean()?;
             let value = work(session.handle(), state)?;
             binding.restore().map(|()| value)
         })

@@ -1,5 +1,6 @@
 //! A library's status codes as errors.
 
+use crate::hip::ending;
 use crate::hip::status::{check, take_last_failure};
 use crate::sys::hip::{hipErrorNotReady, hipGetLastError};
 use crate::util::c_text;
@@ -91,6 +92,14 @@ pub fn check_launches(call: &'static str) -> Result<()> {
 pub(crate) fn forget_last_error() {
     // SAFETY: the function takes no arguments and has no precondition.
     let _ = unsafe { hipGetLastError() };
+}
+
+/// Clears HIP's last error before a library is called, and fails if it is a fault that will not
+/// clear. Some libraries would abort on meeting that.
+#[inline]
+pub(crate) fn start_clean() -> Result<()> {
+    // SAFETY: the function takes no arguments and has no precondition.
+    unsafe { hipGetLastError() }.map_or(Ok(()), ending::check_not_fatal)
 }
 
 /// What a C function stores through its pointer argument.

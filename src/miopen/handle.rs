@@ -80,7 +80,7 @@ impl Miopen {
             crate::install()?.check_rocblas(stream.device().target())?;
             // SAFETY: the functions are a pair, and the session keeps the stream.
             let raw = unsafe { object!(miopenCreateWithStream(stream.as_raw()), miopenDestroy)? };
-            Ok(Raw(raw.waiting(stream.device())))
+            Ok(Raw(raw.fragile(stream.device())))
         };
         let miopen =
             exclude_captures(stream, WHAT, || Session::new(stream, WHAT, create)).map(Self)?;

@@ -90,7 +90,7 @@ pub(super) fn create_plan(
         ));
         // A failure may leave a plan to destroy too.
         let plan = Object::from_raw(raw, |raw| drop(call!(rocfft_plan_destroy(raw))));
-        let plan = plan.waiting(stream.device());
+        let plan = plan.fragile(stream.device());
         created.map(|()| plan)
     })
 }

@@ -5,7 +5,7 @@ use super::raw::{ALIGNMENT, Place, Raw};
 use super::{Discrete, Engine, Float, Integer, Options};
 use crate::hip::capture;
 use crate::hip::memory::zeroed_vec;
-use crate::library::forget_last_error;
+use crate::library::start_clean;
 use crate::sync::{Lock, Rank};
 use crate::sys::rocrand::rocrand_generator;
 use crate::util::{end_example, example};
@@ -49,7 +49,7 @@ impl HostGenerator {
         let raw = capture::exclude("creating a generator", || {
             device.with_current(|| {
                 let raw = Raw::new(&device, options, Place::Host)?;
-                forget_last_error();
+                start_clean()?;
                 // SAFETY: only this thread has the generator.
                 unsafe { raw.initialize()? };
                 Ok(raw)
@@ -108,7 +108,7 @@ impl HostGenerator {
             // SAFETY: the lock is held, and a blocking host generator is done when it returns.
             self.device.with_current(|| unsafe {
                 let (start, len) = (aligned.as_mut_ptr(), aligned.len());
-                forget_last_error();
+                start_clean()?;
                 self.raw
                     .fill(&mut self.drawn.lock(), distribution, start, len)
             })

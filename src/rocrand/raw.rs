@@ -6,7 +6,6 @@ use super::status::Api;
 use super::tables::DIMENSIONS;
 use super::{Engine, Options, Ordering};
 use crate::error::ensure;
-use crate::hip::status;
 use crate::library::{Handle, Object, call};
 use crate::sys::{hip::hipStream_t, rocrand::*};
 use crate::{Device, Result};
@@ -61,7 +60,9 @@ impl Raw {
             }
         }
         // SAFETY: the generator is ours. Destroying it waits for the device.
-        let object = unsafe { Object::from_raw(raw, destroy) }.waiting(device);
+        let object =
+            unsafe { Object::from_raw(raw, |raw| drop(call!(rocrand_destroy_generator(raw)))) };
+        let object = object.fragile(device);
         // SAFETY: the generator is alive, and only this thread has it.
         unsafe {
             match source {
@@ -177,17 +178,4 @@ fn check(
         "a host generator has no Dynamic ordering"
     );
     Ok(())
-}
-
-/// rocRAND aborts the process if a HIP call fails while it destroys a generator, as all do after a
-/// fault. So this first checks that HIP still works, and if not leaves the generator behind.
-///
-/// # Safety
-/// The generator's work is done, and it is not used again.
-unsafe fn destroy(raw: rocrand_generator) {
-    // SAFETY: freeing a null pointer does nothing, and the rest is the caller's promise.
-    let _ = unsafe {
-        status::call!(hipHostFree(ptr::null_mut()))
-            .and_then(|()| call!(rocrand_destroy_generator(raw)))
-    };
 }

@@ -45,6 +45,7 @@ pub(crate) fn exclude<R>(what: &str, calls: impl FnOnce() -> Result<R>) -> Resul
     }
     callback::refuse_inside()?;
     let _no_captures = keep_out(gate::wait_limit()).map_err(|e| e.with_context(what))?;
+    super::super::ending::check_alive().map_err(|e| e.with_context(what))?;
     calls()
 }
 

@@ -13,7 +13,7 @@ pub use settings::{Limit, WaitMode};
 
 use super::gpu::Gpu;
 use super::status::call;
-use super::{Pool, capture};
+use super::{Pool, canary, capture};
 use crate::Result;
 use crate::sync::{Lock, Rank};
 use crate::util::{end_example, example};
@@ -153,8 +153,9 @@ impl Device {
     pub fn synchronize(&self) -> Result<()> {
         let _current = self.gpu().enter()?;
         // SAFETY: the function has no precondition.
-        capture::exclude("waiting for the device", || unsafe {
-            call!(hipDeviceSynchronize())
+        let wait = || unsafe { call!(hipDeviceSynchronize()) };
+        capture::exclude("waiting for the device", || {
+            canary::checked(self.gpu(), None, wait)
         })
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Buffer, Slice, SliceMut, same_len};
 use crate::hip::Access;
+use crate::hip::canary::Canary;
 use crate::hip::status::call;
 use crate::sys::hip::{hipMemcpyDeviceToHost, hipMemcpyHostToDevice, hipMemcpyKind};
 use crate::util::{end_example, example};
@@ -11,6 +12,8 @@ use std::ffi::c_void;
 
 /// The most bytes that an upload copies to pinned memory, in place of waiting for the stream.
 const MOST_STAGED: usize = 64 << 10;
+/// Beside a copy of more bytes than this, one more wait costs little.
+const LONG_COPY: usize = 1 << 20;
 
 impl Stream {
     /// Copies host data into a new buffer, as [`upload_into`](Self::upload_into) does.
@@ -131,12 +134,21 @@ impl Stream {
             self.submit_all([access], |_| Ok(()))?;
             self.synchronize()?;
         }
-        self.submit_all([access], |stream| match bytes {
-            0 => Ok(()),
+        self.submit_all([access], |stream| {
+            if bytes == 0 {
+                return Ok(());
+            }
+            let receipt = self.canary().map(Canary::send).transpose()?;
             // SAFETY: the caller's promise. This one call copies and waits, so the host range is
             // free again when it returns; unlike `hipMemcpy` it spoils no other thread's capture.
-            _ => unsafe { call!(hipMemcpyWithStream(to, from, bytes, kind, stream)) },
-        })
+            unsafe { call!(hipMemcpyWithStream(to, from, bytes, kind, stream))? };
+            receipt.map_or(Ok(()), |receipt| receipt.check())
+        })?;
+        // That receipt answers for the work before the copy. A long copy can be cut short itself.
+        match self.canary() {
+            Some(_) if bytes > LONG_COPY => self.synchronize(),
+            _ => Ok(()),
+        }
     }
 
     /// Enqueues a copy between device ranges of the same length, which may be on different devices.

@@ -24,6 +24,7 @@ pub(crate) use buffer::Malloced;
 #[cfg(feature = "rocrand")]
 pub(crate) use copy::zeroed_vec;
 pub use growable::GrowableBuffer;
+pub(super) use pinned::HostMemory;
 pub use pinned::Pinned;
 pub use pointer::{MemoryKind, PointerInfo, pointer_info};
 pub use read_only::ReadOnlyBuffer;

@@ -25,7 +25,7 @@ pub struct Pinned<T> {
 }
 
 /// Zeroed memory from `hipHostMalloc`, which is aligned to a page.
-pub(super) struct HostMemory {
+pub(crate) struct HostMemory {
     gpu: &'static Gpu,
     pub base: Handle<c_void>,
 }

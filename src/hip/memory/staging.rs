@@ -8,6 +8,7 @@
 
 use super::SliceMut;
 use super::pinned::HostMemory;
+use crate::defects::Defect;
 use crate::hip::capture;
 use crate::hip::event::RawEvent;
 use crate::hip::order::{Queue, settle};
@@ -103,6 +104,11 @@ impl<const SIZE: usize> Ring<SIZE> {
         };
         // SAFETY: the event is ours, and the stream is alive while it is submitted to.
         unsafe { call!(hipEventRecord(event.as_raw(), self.queue.raw().0))? };
+        if Defect::LateSubmission.applies() {
+            // The question starts this quarter's copies, so that they run while the next is filled.
+            // SAFETY: as above.
+            check_done("hipEventQuery", unsafe { hipEventQuery(event.as_raw()) })?;
+        }
         let next = (self.quarter + 1) % QUARTERS;
         if let Some(event) = self.copied[next].as_ref().map(RawEvent::as_raw) {
             // SAFETY: the event is ours.

@@ -150,7 +150,7 @@ impl<T: Pod> Transfer<T> {
 
     /// Blocks until the copy is done, and hands the buffer back.
     pub fn wait(mut self) -> Result<Pinned<T>> {
-        self.done.wait()?;
+        self.done.wait_alone()?;
         Ok(self.hand_back())
     }
 
@@ -163,7 +163,7 @@ impl<T: Pod> Transfer<T> {
 
 impl<T> Drop for Transfer<T> {
     fn drop(&mut self) {
-        if self.buffer.is_some() && !settle(|| self.done.wait()) {
+        if self.buffer.is_some() && !settle(|| self.done.wait_alone()) {
             mem::forget(self.buffer.take());
         }
     }

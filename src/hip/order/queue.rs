@@ -159,7 +159,7 @@ impl Queue {
     }
 
     /// The epoch that all work so far belongs to. Later work will belong to a later one.
-    fn end_epoch(&self) -> u64 {
+    pub fn end_epoch(&self) -> u64 {
         let end = |epoch: u64| Some(epoch.next_multiple_of(2));
         let (Ok(epoch) | Err(epoch)) = self.epoch.fetch_update(SeqCst, SeqCst, end);
         epoch.next_multiple_of(2)

@@ -6,6 +6,7 @@ pub(crate) use super::order::settle;
 pub use options::Priority;
 pub(super) use options::create_raw;
 
+use super::canary::{Canary, Word};
 use super::gpu::Gpu;
 use super::memory::Staging;
 use super::order::gate::{Holder, Unit};
@@ -15,6 +16,7 @@ use super::status::{call, check_done};
 use super::usage::Access;
 use super::{Device, callback, capture};
 use crate::Result;
+use crate::defects::Defect;
 use crate::error::ensure;
 use crate::sys::hip::{hipStream_t, hipStreamQuery, ihipStream_t};
 use crate::util::{Handle, end_example, example};
@@ -45,6 +47,8 @@ struct Shared {
     source: Source,
     /// Its events are dropped before the raw stream.
     staging: Staging,
+    /// `None` where HIP reports faults itself.
+    canary: Option<Arc<Canary>>,
     /// `None` if other code owns it.
     owned: Option<Arc<RawStream>>,
 }
@@ -61,9 +65,10 @@ impl Drop for RawStream {
 }
 
 impl Stream {
-    fn wrap(device: &Device, raw: hipStream_t, owns_raw: bool) -> Self {
+    fn wrap(device: &Device, raw: hipStream_t, owns_raw: bool, word: Option<Word>) -> Self {
         let queue = Arc::new(Queue::new(device.gpu(), Handle(raw)));
         let shared = Arc::new(Shared {
+            canary: word.map(|word| Canary::open(&queue, word)),
             queue,
             source: Source::open(device),
             staging: Staging::default(),
@@ -100,12 +105,37 @@ impl Stream {
     }
 
     /// Whether all work given so far is done.
+    ///
+    /// On Windows this also starts the work, which HIP otherwise holds back until there is much of it
+    /// or something waits for it.
     #[doc(alias = "hipStreamQuery")]
     pub fn is_done(&self) -> Result<bool> {
         self.refuse_capture("querying a stream")?;
         let _current = self.queue().gpu.enter()?;
+        let receipt = self.canary().map(Canary::latest);
+        if self.query()? {
+            return receipt
+                .map_or(Ok(()), |receipt| receipt.check())
+                .map(|()| true);
+        }
+        // A number sent before the question would itself be work that is not done.
+        self.canary().map(Canary::cover).transpose()?;
+        Ok(false)
+    }
+
+    fn query(&self) -> Result<bool> {
         // SAFETY: the stream is alive.
         check_done("hipStreamQuery", unsafe { hipStreamQuery(self.as_raw()) })
+    }
+
+    /// Has the work given so far start now, where HIP would hold it back until somebody asks about it.
+    /// Call it after work whose point is to go on while the host does something else.
+    pub(super) fn start(&self) -> Result<()> {
+        if !Defect::LateSubmission.applies() {
+            return Ok(());
+        }
+        let _current = self.queue().gpu.enter()?;
+        capture::tolerate(|| self.query()).map(drop)
     }
 
     /// Enqueues work of your own, made with [`sys`](crate::sys) or another library, as rocmkit
@@ -255,6 +285,10 @@ impl Stream {
         &self.shared.staging
     }
 
+    pub(super) fn canary(&self) -> Option<&Arc<Canary>> {
+        self.shared.canary.as_ref()
+    }
+
     /// Whether other code owns the raw stream.
     pub(super) fn is_borrowed(&self) -> bool {
         self.shared.owned.is_none()
@@ -281,8 +315,10 @@ impl Stream {
 impl Drop for Shared {
     fn drop(&mut self) {
         if !self.queue.retire() {
-            std::mem::forget(self.owned.take());
+            // A number may still be on its way to the canary's word.
+            std::mem::forget((self.owned.take(), self.canary.clone()));
         }
+        self.canary.iter().for_each(Canary::close);
     }
 }
 

@@ -3,6 +3,7 @@
 use super::Stream;
 use crate::defects::Defect;
 use crate::error::ensure;
+use crate::hip::canary::Word;
 use crate::hip::status::call;
 use crate::sys::hip::{hipStream_t, hipStreamCaptureStatusNone, hipStreamNonBlocking};
 use crate::{Device, Error, ErrorKind, Result};
@@ -60,8 +61,9 @@ impl Device {
         } else {
             low
         };
+        let word = Word::take(self)?;
         let raw = self.pool().reclaiming(|| create_raw(priority))?;
-        Ok(Stream::wrap(self, raw, true))
+        Ok(Stream::wrap(self, raw, true, word))
     }
 
     /// Creates a stream whose kernels run only on these
@@ -110,7 +112,7 @@ impl Device {
 
     fn stream_with_mask(&self, mask: &[u32]) -> Result<Stream> {
         let _current = self.gpu().enter()?;
-        let mut raw = ptr::null_mut();
+        let (word, mut raw) = (Word::take(self)?, ptr::null_mut());
         // SAFETY: the mask has that many words, and `raw` is a valid place for the result.
         self.pool().reclaiming(|| unsafe {
             call!(hipExtStreamCreateWithCUMask(
@@ -119,7 +121,7 @@ impl Device {
                 mask.as_ptr()
             ))
         })?;
-        Ok(Stream::wrap(self, raw, true))
+        Ok(Stream::wrap(self, raw, true, word))
     }
 }
 
@@ -166,7 +168,7 @@ impl Stream {
             status == hipStreamCaptureStatusNone,
             "the stream is in capture mode"
         );
-        Ok(Self::wrap(device, raw, owns_raw))
+        Ok(Self::wrap(device, raw, owns_raw, Word::take(device)?))
     }
 
     /// The stream's priority.

@@ -1,0 +1,183 @@
+//! Finding out that a device has stopped, where HIP does not say.
+//!
+//! After a fault or a reset, HIP on Windows runs nothing more, and its waits succeed. So each stream
+//! has a *canary*: a word of host memory, to which the GPU writes a rising number behind the work
+//! that is about to be waited for. If the wait ends and the number has not arrived, the work did not
+//! run. The write travels with the work, so it adds no round trip, and a launch adds no write.
+
+use super::gpu::Gpu;
+use super::marker::RawQueue;
+use super::memory::HostMemory;
+use super::order::Queue;
+use super::status::call;
+use super::{Device, capture, signal};
+use crate::defects::Defect;
+use crate::sync::{Lock, Rank};
+use crate::sys::hip::hipHostMallocCoherent;
+use crate::{Error, ErrorKind, Result};
+use std::ptr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+const WORDS_PER_PAGE: usize = 512;
+
+/// The canaries of all live streams.
+static LIVE: Lock<Vec<Arc<Canary>>> = Lock::new(Rank::Leaf, Vec::new());
+
+/// A device's words that no stream has, each as its page and its place there.
+struct Spare(Lock<Vec<(Arc<HostMemory>, usize)>>);
+
+/// A word for a canary. It is taken before the stream is made, since that step can fail.
+pub(super) struct Word {
+    page: Arc<HostMemory>,
+    index: usize,
+    home: Arc<Spare>,
+}
+
+impl Word {
+    /// `None` where HIP reports faults itself.
+    pub fn take(device: &Device) -> Result<Option<Self>> {
+        if !Defect::SilentFaults.applies() {
+            return Ok(None);
+        }
+        let home = device.cached(|| Ok(Spare(Lock::new(Rank::Leaf, Vec::new()))))?;
+        let spare = home.0.lock().pop();
+        let (page, index) = match spare {
+            Some(spare) => spare,
+            None => {
+                let bytes = WORDS_PER_PAGE * size_of::<u64>();
+                let make = || HostMemory::new(device.gpu(), bytes, hipHostMallocCoherent);
+                let page = Arc::new(device.pool().reclaiming(|| capture::tolerate(make))?);
+                let others = (1..WORDS_PER_PAGE).map(|index| (page.clone(), index));
+                home.0.lock().extend(others);
+                (page, 0)
+            }
+        };
+        Ok(Some(Self { page, index, home }))
+    }
+
+    fn as_raw(&self) -> *mut u64 {
+        self.page.base.0.cast::<u64>().wrapping_add(self.index)
+    }
+
+    fn get(&self) -> u64 {
+        // SAFETY: the word is aligned, lies in the page, and is only ever accessed atomically.
+        unsafe { AtomicU64::from_ptr(self.as_raw()) }.load(Ordering::Acquire)
+    }
+}
+
+impl Drop for Word {
+    fn drop(&mut self) {
+        self.home.0.lock().push((self.page.clone(), self.index));
+    }
+}
+
+pub(super) struct Canary {
+    queue: Arc<Queue>,
+    word: Word,
+    /// Held while a write is enqueued, so that the numbers arrive in order.
+    state: Lock<State>,
+}
+
+struct State {
+    /// The number that was sent last.
+    number: u64,
+    /// The queue's epoch at that moment.
+    epoch: u64,
+    /// Set before the raw stream is destroyed.
+    is_closed: bool,
+}
+
+/// A number that has arrived by the time the work before it is done, if that work ran.
+pub(super) struct Receipt(Arc<Canary>, u64);
+
+impl Canary {
+    pub fn open(queue: &Arc<Queue>, word: Word) -> Arc<Self> {
+        let state = State {
+            number: word.get(),
+            epoch: 0,
+            is_closed: false,
+        };
+        let canary = Arc::new(Self {
+            queue: queue.clone(),
+            word,
+            state: Lock::new(Rank::Leaf, state),
+        });
+        LIVE.lock().push(canary.clone());
+        canary
+    }
+
+    /// Call when the queue has retired.
+    pub fn close(self: &Arc<Self>) {
+        self.state.lock().is_closed = true;
+        LIVE.lock().retain(|other| !Arc::ptr_eq(self, other));
+    }
+
+    /// The receipt for what has been sent already.
+    pub fn latest(self: &Arc<Self>) -> Receipt {
+        Receipt(self.clone(), self.state.lock().number)
+    }
+
+    /// Sends a number behind the stream's work, unless one is there. The device must be current.
+    ///
+    /// It sends none while a stream waits for a signal: the write might get stuck behind that wait,
+    /// in a hardware queue that the two streams share. A later number then answers for this work too.
+    pub fn cover(self: &Arc<Self>) -> Result<Receipt> {
+        let epoch = self.queue.end_epoch();
+        if self.state.lock().epoch >= epoch || signal::is_awaited(self.queue.gpu) {
+            return Ok(self.latest());
+        }
+        self.send()
+    }
+
+    /// Sends a number behind the stream's work. The device must be current.
+    pub fn send(self: &Arc<Self>) -> Result<Receipt> {
+        let state = &mut *self.state.lock();
+        if !state.is_closed {
+            let (epoch, number) = (self.queue.end_epoch(), state.number + 1);
+            let (stream, word) = (self.queue.raw().0, self.word.as_raw().cast());
+            // SAFETY: the stream lives until the canary is closed, and the word until after the
+            // stream's work.
+            unsafe { call!(hipStreamWriteValue64(stream, word, number, 0))? };
+            (state.epoch, state.number) = (epoch, number);
+        }
+        Ok(Receipt(self.clone(), state.number))
+    }
+}
+
+impl Receipt {
+    /// Call once HIP has said that the work is done.
+    pub fn check(&self) -> Result<()> {
+        let Self(canary, number) = self;
+        if canary.word.get() >= *number {
+            return Ok(());
+        }
+        let message = format_args!(
+            "GPU {} has stopped running this process's work, though HIP reports no error: a kernel \
+             faulted, or Windows reset the GPU, as it does when a kernel holds it for 2 seconds",
+            canary.queue.gpu.ordinal
+        );
+        Err(Error::new(ErrorKind::DeviceFault, message)
+            .with_remedy("start the program again; with AMD_LOG_LEVEL=1, HIP prints what it saw"))
+    }
+}
+
+/// Runs `wait`, which blocks for `stream`, or for all of `gpu`'s streams if that is `None`, and fails
+/// if their work did not run. The device must be current.
+pub(super) fn checked(
+    gpu: &Gpu,
+    stream: Option<RawQueue>,
+    wait: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    if !Defect::SilentFaults.applies() {
+        return wait();
+    }
+    let is_meant = |canary: &&Arc<Canary>| {
+        ptr::eq(canary.queue.gpu, gpu) && stream.is_none_or(|raw| raw.0 == canary.queue.raw().0)
+    };
+    let canaries: Vec<_> = LIVE.lock().iter().filter(is_meant).cloned().collect();
+    let receipts: Vec<_> = canaries.iter().map(Canary::cover).collect();
+    // The caller may go on to free what the work uses, so a failure to send skips no wait.
+    wait()?;
+    (receipts.into_iter()).try_for_each(|receipt| receipt?.check())
+}
