@@ -3,16 +3,21 @@
 #[macro_use]
 #[path = "../support/mod.rs"]
 mod support;
+#[path = "../support/interrupt.rs"]
+mod interrupt;
 #[cfg(not(windows))]
 #[path = "../stub/mod.rs"]
 mod stub;
 
+mod faults;
 mod features;
 mod graphs;
 #[cfg(feature = "sim")]
 mod memory;
 mod profiles;
 mod real_rocm_compiler;
+mod real_rocm_faults;
 #[cfg(not(windows))]
 mod renamed;
 mod rig;
+mod streams;

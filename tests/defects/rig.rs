@@ -45,6 +45,12 @@ pub fn needs_workaround(defect: Defect, profiles: &[&str], symptom: &str, scenar
     under(profiles, scenario);
 }
 
+/// How long a scenario waits before it takes a hang for one. Where the hang is expected, that is short.
+pub fn patience() -> std::time::Duration {
+    let is_off = env::var_os(WORKAROUND).is_some_and(|state| state == "off");
+    std::time::Duration::from_millis(if is_off { 500 } else { 60_000 })
+}
+
 /// Whether the calling test passes in a new process, and all that it prints.
 fn run(profile: &str, workaround: &str) -> (bool, String) {
     let thread = std::thread::current();

@@ -6,6 +6,8 @@
 #[macro_use]
 #[path = "../support/mod.rs"]
 mod support;
+#[path = "../support/handles.rs"]
+mod handles;
 #[path = "../support/interrupt.rs"]
 mod interrupt;
 #[path = "../support/property.rs"]

@@ -153,6 +153,10 @@ device_tests! {
     }
 
     fn an_overrun_or_a_use_after_free_inside_a_segment_is_a_fault() -> Result<()> {
+        // On a real runtime, a fault takes the device or the process with it.
+        if !crate::handles::is_alone(&[("ROCMKIT_SIM_RUNTIME", "")]) {
+            return Ok(());
+        }
         for (len, is_freed, words) in [(65, false, "0 bytes past its end"), (64, true, "use after free")] {
             let device = private_device();
             let (stream, add) = (device.stream()?, Add::new(&device));

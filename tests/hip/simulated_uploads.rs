@@ -60,6 +60,10 @@ device_tests! {
     }
 
     fn a_fault_in_a_small_upload_shows_at_the_next_wait() -> Result<()> {
+        // On a real runtime, a fault takes the device or the process with it.
+        if !crate::handles::is_alone(&[("ROCMKIT_SIM_RUNTIME", "")]) {
+            return Ok(());
+        }
         let (device, other) = (private_device(), private_device());
         let stream = device.stream()?;
         let stale = stream.alloc::<u8>(8)?.as_raw();
