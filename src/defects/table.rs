@@ -239,11 +239,11 @@ defects! {
         response: "",
     }
     AbortsAfterFault "aborts-after-fault" {
-        summary: "Several math libraries abort when HIP fails under them, as in their destructors after a fault.",
+        summary: "Several math libraries abort when HIP fails under them, as in their destructors after a fault. rocFFT also does at exit.",
         library: Hip, system: None, since: Some([7, 0, 0]), fixed: None,
-        source: "seen with ROCm 7.2",
+        source: "seen with ROCm 7.2; `gpubuf.h` and `repo.h` in rocFFT",
         handling: WorkedAround,
-        response: "Once a fault has put HIP out of use, library calls give `DeviceFault` and library objects are leaked. A fault that comes to light in the middle of a library's call can still abort.",
+        response: "Once a fault has put HIP out of use, library calls give `DeviceFault` and library objects are leaked. With a rocFFT plan left, a Linux process exits without its remaining C destructors. A fault that comes to light in the middle of a library's call can still abort.",
     }
     DamagedTensileData "damaged-tensile-data" {
         summary: "rocBLAS aborts or crashes if its Tensile data is cut short or partly missing.",

@@ -256,6 +256,7 @@ struct Binding<'l, H: Handle, S> {
 impl<H: Handle, S> Binding<'_, H, S> {
     fn set(&mut self, stream: hipStream_t, workspace: Option<&Buffer<u8>>) -> Result<()> {
         *self.is_bound = false;
+        ending::check_alive()?;
         let handle = self.session.handle();
         // SAFETY: the lock is held. A stream or workspace other than the session's own is replaced
         // before the handle is next used, since `is_bound` is false until then.

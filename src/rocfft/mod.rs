@@ -15,6 +15,7 @@
 #![doc = crate::util::end_example!()]
 
 mod element;
+mod exit;
 mod in_place;
 mod kernels;
 mod layout;

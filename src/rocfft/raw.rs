@@ -2,6 +2,7 @@
 
 use super::Transform;
 use super::element::Kind;
+use super::exit;
 use super::layout::{Extent, Layout};
 use super::status::Api;
 use crate::hip::capture;
@@ -89,9 +90,15 @@ pub(super) fn create_plan(
             description.as_raw(),
         ));
         // A failure may leave a plan to destroy too.
-        let plan = Object::from_raw(raw, |raw| drop(call!(rocfft_plan_destroy(raw))));
+        if !raw.is_null() {
+            exit::note_created();
+        }
+        let plan = Object::from_raw(raw, |raw| {
+            drop(call!(rocfft_plan_destroy(raw)));
+            exit::note_destroyed();
+        });
         let plan = plan.fragile(stream.device());
-        created.map(|()| plan)
+        created.inspect(|()| exit::watch()).map(|()| plan)
     })
 }
 

@@ -16,7 +16,7 @@ use crate::faults::Overrun;
 use crate::rig::needs_workaround;
 use crate::support::{assert_error, stream};
 use rocmkit::defects::Defect::{AbortsAfterFault, HangAtExit};
-use rocmkit::miopen::{Activation, Miopen, Shape, TensorBuffer};
+use rocmkit::miopen::{Activation, Convolution, ConvolutionPlan, Miopen, Shape, TensorBuffer};
 use rocmkit::rocblas::Blas;
 use rocmkit::rocfft::Plan;
 use rocmkit::rocrand::{Discrete, Generator, HostGenerator};
@@ -106,6 +106,8 @@ fn every_kind_of_handle_fails_and_is_dropped_after_a_fault() {
         let lower = sparse.triangular(Triangle::Lower, Diagonal::NonUnit, &a)?;
         sparse.spmv(1.0, &a, &y, 0.0, &mut x)?;
         let miopen = Miopen::new(&stream)?;
+        let (shape, convolution) = (image.shape(), Convolution::new());
+        let convolution = ConvolutionPlan::<f32>::new(&miopen, &convolution, shape, shape)?;
         let graph = stream.capture(|_| plan.execute(&signal, &mut spectrum))?;
 
         overrun.launch(&stream);
@@ -123,12 +125,32 @@ fn every_kind_of_handle_fails_and_is_dropped_after_a_fault() {
         assert_fault(Sparse::new(&stream));
         assert_fault(Miopen::new(&stream));
         drop(lower);
+        drop(convolution);
         drop((
             blas, solver, generator, on_host, die, plan, sparse, a, miopen, graph,
         ));
         Ok(())
     };
     needs_workaround(AbortsAfterFault, LINUX, ABORT, || scenario().unwrap());
+}
+
+#[test]
+#[ignore = "needs ROCm's libraries on the simulator: run `cargo xtask test`"]
+fn the_process_keeps_its_exit_status_with_a_live_plan_after_a_fault() {
+    const CHILD: &str = "ROCMKIT_TEST_ALONE";
+    if std::env::var_os(CHILD).is_some() {
+        let stream = stream();
+        let (_plan, mut overrun) = (Fft::forward(&stream, 16).unwrap(), Overrun::new(&stream));
+        overrun.launch(&stream);
+        assert_fault(stream.synchronize());
+        std::process::exit(42);
+    }
+    let mut child = crate::support::rerun(std::thread::current().name().unwrap());
+    let output = child
+        .envs([(CHILD, "1"), ("ROCMKIT_SIM_RUNTIME", LINUX[0])])
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(42), "{output:?}");
 }
 
 #[test]
