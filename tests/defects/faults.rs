@@ -2,7 +2,7 @@
 
 use crate::rig::{needs_workaround, under};
 use crate::support::{assert_error, device, stream};
-use rocmkit::defects::Defect::{FaultEndsProcess, HangAtExit, SilentFaults};
+use rocmkit::defects::Defect::{FaultEndsProcess, SilentFaults};
 use rocmkit::{Buffer, Device, ErrorKind, Kernel, Launch, Out, Result, Stream, sim};
 use std::fmt::Debug;
 use std::task::{Context, Poll, Waker};
@@ -148,16 +148,19 @@ device_tests! {
         });
     }
 
+    // Wine does not tell the embedded simulator of an exit.
+    #[cfg(not(windows))]
     fn the_process_exits_with_work_pending() {
-        needs_workaround(HangAtExit, WINDOWS, "hang-at-exit", || {
+        needs_workaround(rocmkit::defects::Defect::HangAtExit, WINDOWS, "hang-at-exit", || {
             let stream = stream();
             let _x = stream.zeros::<u8>(8).unwrap();
             std::process::exit(0);
         });
     }
 
+    #[cfg(not(windows))]
     fn main_returns_with_a_busy_stream_in_a_static() {
-        needs_workaround(HangAtExit, WINDOWS, "hang-at-exit", || {
+        needs_workaround(rocmkit::defects::Defect::HangAtExit, WINDOWS, "hang-at-exit", || {
             static KEPT: std::sync::OnceLock<Stream> = std::sync::OnceLock::new();
             std::mem::forget(KEPT.get_or_init(stream).zeros::<u8>(8).unwrap());
         });

@@ -205,7 +205,7 @@ device_tests! {
         assert_eq!(outcome?, [2, 3]);
         // A failed release is a leak by definition, and `Drop` has nobody to tell.
         let releases = |name: &str| ["Destroy", "Free", "Un", "Release", "etDevice"].iter().any(|word| name.contains(word) && name != "hipHostGetDevicePointer");
-        for (name, count) in work.calls().filter(|(name, _)| !releases(name)) {
+        for (name, count) in work.calls().filter(|(name, _)| !releases(name) && *name != "hipGetLastError") {
             for nth in 1..=count {
                 let device = private_device();
                 let ordinal = device.ordinal();

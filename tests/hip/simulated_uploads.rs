@@ -33,6 +33,8 @@ device_tests! {
 
     fn staging_is_bounded_and_outlives_its_streams() -> Result<()> {
         let device = private_device();
+        // On Windows, a device's first stream takes pinned memory too.
+        drop(device.stream()?);
         let upload_on_many = || -> Result<()> {
             let streams = (0..70).map(|_| device.stream()).collect::<Result<Vec<_>>>()?;
             for (value, stream) in (0u8..).zip(&streams) {

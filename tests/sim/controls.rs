@@ -68,11 +68,14 @@ device_tests! {
 
     fn usage_counts_each_handle_until_it_is_released() -> Result<()> {
         let rig = Rig::new();
+        // On Windows, a stream comes with some host memory.
+        let before = rig.usage();
         let (x, host) = (made!(hipMalloc(1000)), made!(hipHostMalloc(24, 0)));
         let (event, graph) = (made!(hipEventCreate()), made!(hipGraphCreate(0)));
         hip!(hipMemsetAsync(x, 0, 1000, rig.stream.as_raw()));
         let now = rig.usage();
-        assert_eq!((now.allocations, now.device_bytes, now.host_bytes, now.queued), (2, 1000, 24, 1));
+        let (allocations, host_bytes) = (now.allocations - before.allocations, now.host_bytes - before.host_bytes);
+        assert_eq!((allocations, now.device_bytes, host_bytes, now.queued), (2, 1000, 24, 1));
         assert_eq!((now.streams, now.events, now.modules, now.graphs), (1, 1, 1, 1));
 
         hip!(hipFree(x));

@@ -58,11 +58,14 @@ device_tests! {
         }
         // The pool trims and allocates again, a wait in a drop and the return to the thread's
         // capture mode are repeated, and a drop frees even if it cannot learn the current device.
+        // On Windows the wait includes a write, and the pool can do without knowing what is free.
         let retried = [
             "hipMalloc",
             "hipHostMalloc",
             "hipStreamSynchronize",
             "hipEventSynchronize",
+            "hipStreamWriteValue64",
+            "hipMemGetInfo",
             "hipGetDevice",
             "hipThreadExchangeStreamCaptureMode",
         ];

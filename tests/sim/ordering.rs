@@ -88,8 +88,10 @@ device_tests! {
     fn a_race_with_work_long_past_is_still_found() -> Result<()> {
         let rig = Rig::new();
         let (x, other) = (rig.holding(&[0_u32; 2000])?, rig.device.stream()?);
-        let start = rig.stream.record()?;
-        other.wait_for(&start)?;
+        let start = made!(hipEventCreate());
+        hip!(hipEventRecord(start, rig.stream.as_raw()));
+        hip!(hipStreamWaitEvent(other.as_raw(), start, 0));
+        hip!(hipEventDestroy(start));
         // More than a queue holds, so the first of these run before anything is waited for.
         for index in 0..2000 {
             hip!(hipMemsetD32Async(x.as_raw().wrapping_add(index).cast(), 1, 1, rig.stream.as_raw()));

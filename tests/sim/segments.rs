@@ -168,10 +168,12 @@ device_tests! {
         let blocks = Vec::from_iter((0..200).map(|index| segment.mark(index * 256, 256, 16)));
         for (index, &block) in blocks.iter().enumerate() {
             fill(&rig.stream, block, 16);
-            let event = rig.stream.record()?;
+            let event = made!(hipEventCreate());
+            hip!(hipEventRecord(event, rig.stream.as_raw()));
             if index == 19 {
-                other.wait_for(&event)?;
+                hip!(hipStreamWaitEvent(other.as_raw(), event, 0));
             }
+            hip!(hipEventDestroy(event));
         }
         // Run the fills without telling the host that they are done.
         (0..2000).for_each(|_| fill(&rig.stream, blocks[199], 16));

@@ -37,7 +37,12 @@ device_tests! {
         assert_eq!(memory()?, before);
         // The others make sure of the thread's current device.
         let calls = Vec::from_iter(work.calls().filter(|(name, _)| !name.ends_with("etDevice")));
-        assert_eq!(calls, [("hipGraphLaunch", 1000), ("hipMemcpyWithStream", 1000)]);
+        let mut expected = vec![("hipGraphLaunch", 1000), ("hipMemcpyWithStream", 1000)];
+        if rocmkit::defects::System::current()? == rocmkit::defects::System::Windows {
+            // There each download checks for a fault.
+            expected.push(("hipStreamWriteValue64", 1000));
+        }
+        assert_eq!(calls, expected);
         Ok(())
     }
 
