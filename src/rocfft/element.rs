@@ -59,6 +59,16 @@ impl Kind {
         self.forms.contains(&Form::Real)
     }
 
+    /// The bytes of a real number.
+    #[expect(non_upper_case_globals, reason = "rocFFT's names")]
+    pub fn real_size(self) -> usize {
+        match self.precision {
+            rocfft_precision_half => 2,
+            rocfft_precision_single => 4,
+            _ => 8,
+        }
+    }
+
     pub fn transform_type(self) -> rocfft_transform_type {
         match (self.is_real(), self.is_forward) {
             (false, true) => rocfft_transform_type_complex_forward,

@@ -96,7 +96,7 @@ impl<I, O> InPlacePlan<I, O> {
     /// The scratch memory that each execution takes from the pool. Wraps
     /// `rocfft_plan_get_work_buffer_size`.
     pub fn workspace_size(&self) -> usize {
-        self.core.workspace_size
+        self.core.workspace_size()
     }
 
     /// The stream that the work goes to.
@@ -104,7 +104,8 @@ impl<I, O> InPlacePlan<I, O> {
         self.core.stream()
     }
 
-    /// The `rocfft_plan`.
+    /// The `rocfft_plan`. If rocmkit had to [go round a defect](crate::defects::Defect::SharedTwiddles),
+    /// this one has the defect, or is null where rocFFT could not make it.
     pub fn as_raw(&self) -> rocfft_plan {
         self.core.as_raw()
     }

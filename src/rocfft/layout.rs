@@ -105,7 +105,7 @@ impl Side {
         axes.into_iter().try_fold(1, widen).is_some()
     }
 
-    fn is_packed(&self) -> bool {
+    pub fn is_packed(&self) -> bool {
         let next =
             |packed, (&step, &count): (&usize, &usize)| (step == packed).then(|| step * count);
         self.steps
@@ -202,6 +202,13 @@ impl Layout {
         Ok(layout)
     }
 
+    /// Whether rocFFT reads each real row as half as many complex numbers, and halves the other steps.
+    pub fn is_paired(&self, kind: Kind) -> bool {
+        kind.is_real()
+            && self.lengths[0].is_multiple_of(2)
+            && self.sides.iter().all(|side| side.steps[0] == 1)
+    }
+
     /// In place, the complex side is the larger, and the real side is exactly twice as coarse.
     fn pad_real_side(&mut self, kind: Kind) {
         let real = usize::from(!kind.is_forward);
@@ -227,9 +234,7 @@ impl Layout {
             );
         }
         if let Some(real) = kind.forms.iter().position(|&form| form == Form::Real) {
-            // It reads an even row as half as many complex numbers, and halves the other steps.
-            let is_paired = self.lengths[0].is_multiple_of(2)
-                && self.sides.iter().all(|side| side.steps[0] == 1);
+            let is_paired = self.is_paired(kind);
             let Side { steps, counts, .. } = &self.sides[real];
             let mut outer = steps.iter().zip(counts).skip(1);
             if is_paired && outer.any(|(step, &count)| count > 1 && step % 2 == 1) {

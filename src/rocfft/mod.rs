@@ -14,6 +14,7 @@
 //! assert_eq!(stream.download(&spectrum)?, [8.0, 2.0, 0.0].map(Complex::from));
 #![doc = crate::util::end_example!()]
 
+mod detour;
 mod element;
 mod exit;
 mod in_place;
@@ -24,6 +25,7 @@ mod raw;
 mod split;
 mod status;
 mod transform;
+mod twiddles;
 
 pub use element::{Float, Planar};
 pub use in_place::InPlacePlan;

@@ -170,7 +170,7 @@ impl<I, O> Plan<I, O> {
     #[doc(alias = "rocfft_plan_get_work_buffer_size")]
     #[doc(alias = "rocfft_execution_info_set_work_buffer")]
     pub fn workspace_size(&self) -> usize {
-        self.core.workspace_size
+        self.core.workspace_size()
     }
 
     /// The stream that the work goes to.
@@ -179,7 +179,8 @@ impl<I, O> Plan<I, O> {
         self.core.stream()
     }
 
-    /// The `rocfft_plan`.
+    /// The `rocfft_plan`. If rocmkit had to [go round a defect](crate::defects::Defect::SharedTwiddles),
+    /// this one has the defect, or is null where rocFFT could not make it.
     pub fn as_raw(&self) -> rocfft_plan {
         self.core.as_raw()
     }

@@ -1,15 +1,18 @@
 //! rocFFT's objects, and the life of a plan from creation to execution.
 
 use super::Transform;
+use super::detour::Detour;
 use super::element::Kind;
 use super::exit;
-use super::layout::{Extent, Layout};
+use super::layout::{Extent, Layout, Side};
 use super::status::Api;
+use super::twiddles::{self, Claim};
+use crate::defects::Defect;
 use crate::hip::capture;
 use crate::library::{Handle, Object, Session, call, get, object, operand::Span};
 use crate::sync::{Lock, Rank};
 use crate::sys::{hip::hipStream_t, rocfft::*};
-use crate::{Device, Result, Stream};
+use crate::{Device, Error, ErrorKind, Result, Stream};
 use std::{fmt, ptr};
 
 const CREATING: &str = "creating a plan";
@@ -37,6 +40,12 @@ pub(super) fn with_library<R>(
     })
 }
 
+pub(super) struct Created {
+    pub plan: Object<rocfft_plan_t>,
+    /// Whether it may have the wrong [`twiddles`]. A complex plan never has.
+    is_doubtful: bool,
+}
+
 /// Creates a plan, after `describe` has had its say on the description.
 pub(super) fn create_plan(
     stream: &Stream,
@@ -44,7 +53,7 @@ pub(super) fn create_plan(
     layout: &Layout,
     scale: f64,
     describe: impl FnOnce(rocfft_plan_description) -> Result<()>,
-) -> Result<Object<rocfft_plan_t>> {
+) -> Result<Created> {
     stream.refuse_capture(CREATING)?;
     let Layout {
         lengths,
@@ -78,6 +87,8 @@ pub(super) fn create_plan(
             scale
         ))?;
         describe(description.as_raw())?;
+        let claim = Claim::new(kind, layout)?;
+        let is_doubtful = claim.is_doubtful;
         let mut raw = ptr::null_mut();
         let created = call!(rocfft_plan_create(
             &mut raw,
@@ -93,12 +104,16 @@ pub(super) fn create_plan(
         if !raw.is_null() {
             exit::note_created();
         }
+        claim.hold(raw);
         let plan = Object::from_raw(raw, |raw| {
             drop(call!(rocfft_plan_destroy(raw)));
+            twiddles::release(raw);
             exit::note_destroyed();
         });
         let plan = plan.fragile(stream.device());
-        created.inspect(|()| exit::watch()).map(|()| plan)
+        created?;
+        exit::watch();
+        Ok(Created { plan, is_doubtful })
     })
 }
 
@@ -106,6 +121,46 @@ pub(super) fn create_plan(
 struct Objects {
     plan: Object<rocfft_plan_t>,
     info: Object<rocfft_execution_info_t>,
+    /// If `plan` is that of a detour: the detour, and any plan that rocFFT made as it was asked to.
+    detour: Option<(Detour, Option<Object<rocfft_plan_t>>)>,
+}
+
+impl Objects {
+    fn new(stream: &Stream, kind: Kind, layout: &Layout, scale: f64) -> Result<Self> {
+        let create = |kind, layout: &Layout| create_plan(stream, kind, layout, scale, |_| Ok(()));
+        let go_round = |direct| -> Result<_> {
+            let detour = Detour::new(kind, layout)?;
+            let plan = create(detour.kind, &detour.layout)?.plan;
+            Ok((plan, Some((detour, direct))))
+        };
+        let (plan, detour) = match create(kind, layout) {
+            Ok(created) if created.is_doubtful => go_round(Some(created.plan))?,
+            Ok(created) => (created.plan, None),
+            Err(error) if is_padding_failure(&error, kind, layout)? => go_round(None)?,
+            Err(error) => return Err(error),
+        };
+        // SAFETY: the functions are a pair.
+        let info = unsafe {
+            object!(
+                rocfft_execution_info_create(),
+                rocfft_execution_info_destroy
+            )?
+        };
+        Ok(Self { plan, info, detour })
+    }
+}
+
+/// Whether `error` may be rocFFT's failure to plan a real inverse that is not packed. That depends
+/// on the kernels that it chooses, and so can be found only by trying.
+fn is_padding_failure(error: &Error, kind: Kind, layout: &Layout) -> Result<bool> {
+    Ok(
+        (error.call(), error.kind()) == (Some("rocfft_plan_create"), ErrorKind::Other)
+            && !kind.is_forward
+            && layout.lengths.len() > 1
+            && layout.is_paired(kind)
+            && !layout.sides.iter().all(Side::is_packed)
+            && Defect::PaddedRealInverse.applies_to(super::version()?),
+    )
 }
 
 impl Handle for Objects {
@@ -125,25 +180,18 @@ pub(super) struct Core {
     transform: Transform,
     kind: Kind,
     pub extents: [Extent; 2],
-    pub workspace_size: usize,
+    /// The bytes of rocFFT's work buffer.
+    work_size: usize,
 }
 
 impl Core {
     pub fn new(stream: &Stream, transform: &Transform, kind: Kind) -> Result<Self> {
         let layout = Layout::new(transform, kind)?;
         let session = Session::new(stream, CREATING, || {
-            let plan = create_plan(stream, kind, &layout, transform.scale, |_| Ok(()))?;
-            // SAFETY: the functions are a pair.
-            let info = unsafe {
-                object!(
-                    rocfft_execution_info_create(),
-                    rocfft_execution_info_destroy
-                )?
-            };
-            Ok(Objects { plan, info })
+            Objects::new(stream, kind, &layout, transform.scale)
         })?;
         // SAFETY: the plan is alive and locked, and the result goes to a valid place.
-        let workspace_size = session.with(|Objects { plan, .. }, ()| unsafe {
+        let work_size = session.with(|Objects { plan, .. }, ()| unsafe {
             get(|bytes| call!(rocfft_plan_get_work_buffer_size(plan.as_raw(), bytes)))
         })?;
         Ok(Self {
@@ -151,7 +199,7 @@ impl Core {
             transform: transform.clone(),
             kind,
             extents: layout.sides.map(|side| side.extent),
-            workspace_size,
+            work_size,
         })
     }
 
@@ -171,16 +219,29 @@ impl Core {
         let mut session = self
             .session
             .lock(planes.clone().map(|plane| plane.access))?;
+        let mut copies = [None, None];
+        if let Some((detour, _)) = &self.session.handle().detour {
+            if output.is_empty() {
+                pointers[1] = pointers[0];
+            }
+            for (index, plane) in input.iter().enumerate() {
+                // SAFETY: the caller's promise, and the length was checked.
+                let copy = unsafe { detour.spread(self.stream(), plane)? };
+                pointers[0][index] = copy.as_raw().cast();
+                copies[index] = Some(copy);
+            }
+        }
+        let copies = copies.each_mut().map(|copy| copy.as_mut().map(Span::write));
         // From the pool each time: that is cheap, an idle plan holds nothing, and a graph gets its own.
-        let work =
-            (self.workspace_size > 0).then(|| self.stream().alloc::<u8>(self.workspace_size));
+        let work = (self.work_size > 0).then(|| self.stream().alloc::<u8>(self.work_size));
         let mut work = work.transpose()?;
         let work = work.as_mut().map(Span::write);
-        let accesses = planes.chain(&work).map(|span| span.access);
-        session.submit(accesses, |Objects { plan, info }, ()| {
+        let accesses = planes.chain(copies.iter().flatten()).chain(&work);
+        let accesses = accesses.map(|span| span.access);
+        session.submit(accesses, |Objects { plan, info, .. }, ()| {
             let [input, output] = &mut pointers;
             // SAFETY: the objects are alive and locked. Every slice covers what the layout reaches,
-            // and is declared, as is the work buffer.
+            // and is declared, as are the copies and the work buffer.
             unsafe {
                 if let Some(work) = &work {
                     call!(rocfft_execution_info_set_work_buffer(
@@ -200,7 +261,16 @@ impl Core {
     }
 
     pub fn as_raw(&self) -> rocfft_plan {
-        self.session.handle().plan.as_raw()
+        let Objects { plan, detour, .. } = self.session.handle();
+        match detour {
+            None => plan.as_raw(),
+            Some((_, direct)) => direct.as_ref().map_or(ptr::null_mut(), Object::as_raw),
+        }
+    }
+
+    pub fn workspace_size(&self) -> usize {
+        let detour = self.session.handle().detour.as_ref();
+        self.work_size + detour.map_or(0, |(detour, _)| detour.size())
     }
 
     pub fn stream(&self) -> &Stream {

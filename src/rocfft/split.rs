@@ -113,7 +113,7 @@ impl<T: Float> SplitPlan<Complex<T>, Complex<T>> {
                 }
             })
         };
-        let plan = stream.device().pool().reclaiming(create)?;
+        let plan = stream.device().pool().reclaiming(create)?.plan;
         let row: usize = lengths[1..].iter().product();
         let parts = parts
             .iter()

@@ -7,6 +7,9 @@
 
 #[path = "../support/property.rs"]
 mod property;
+#[allow(dead_code, reason = "each test binary uses a part")]
+#[path = "../defects/rig.rs"]
+mod rig;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -24,6 +27,7 @@ macro_rules! rocfft_tests {
 }
 
 mod case;
+mod defects;
 mod lifetime;
 mod results;
 mod sizes;

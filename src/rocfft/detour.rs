@@ -1,0 +1,77 @@
+//! Another way to a real transform, for when rocFFT's usual one would go wrong.
+//!
+//! rocFFT reads real rows of even length as complex rows of half that length, but only if both
+//! sides have a last stride of 1. Otherwise it widens the data to complex numbers, and uses the
+//! kernels of a complex transform. So the detour copies the input to every second element of a
+//! temporary buffer, and transforms that into the output.
+
+use super::Transform;
+use super::element::{Form, Kind};
+use super::layout::{Layout, Side};
+use crate::hip::status::call;
+use crate::library::operand::Span;
+use crate::sys::hip::hipMemcpyDeviceToDevice;
+use crate::{Buffer, Result, Stream};
+
+pub(super) struct Detour {
+    /// Of the plan that reads the copy.
+    pub kind: Kind,
+    pub layout: Layout,
+}
+
+impl Detour {
+    pub fn new(kind: Kind, layout: &Layout) -> Result<Self> {
+        let strides = |side: &Side, factor: usize| {
+            Vec::from_iter(side.strides().iter().rev().map(|step| factor * step))
+        };
+        let [input, output] = &layout.sides;
+        let lengths = Vec::from_iter(layout.lengths.iter().rev().copied());
+        let transform = Transform::new(&lengths[..])
+            .batch(layout.batch)
+            .input_layout(strides(input, 2), 2 * input.distance())
+            .output_layout(strides(output, 1), output.distance());
+        let kind = Kind {
+            is_in_place: false,
+            ..kind
+        };
+        let layout = Layout::new(&transform, kind)?;
+        Ok(Self { kind, layout })
+    }
+
+    /// The bytes of an element of the input, and the elements from its first to its last.
+    fn input(&self) -> (usize, usize) {
+        let parts = 1 + usize::from(self.kind.forms[0] == Form::Interleaved);
+        let len = self.layout.sides[0].extent.len.div_ceil(2);
+        (parts * self.kind.real_size(), len)
+    }
+
+    /// The bytes of the copies of all the input's planes.
+    pub fn size(&self) -> usize {
+        let (size, len) = self.input();
+        (1 + usize::from(self.kind.forms[0] == Form::Planar)) * 2 * size * len
+    }
+
+    /// Enqueues the copy of one plane.
+    ///
+    /// # Safety
+    /// `plane` has the input's type of elements, and reaches the last of them.
+    pub unsafe fn spread(&self, stream: &Stream, plane: &Span<'_>) -> Result<Buffer<u8>> {
+        let (size, len) = self.input();
+        let mut copy = stream.alloc::<u8>(2 * size * len)?;
+        let (to, from, way) = (Span::write(&mut copy), plane, hipMemcpyDeviceToDevice);
+        // SAFETY: the caller's promise, and the copy has twice the room. Both are declared.
+        stream.submit(&[from.access, to.access], |raw| unsafe {
+            call!(hipMemcpy2DAsync(
+                to.start,
+                2 * size,
+                from.start,
+                size,
+                size,
+                len,
+                way,
+                raw
+            ))
+        })?;
+        Ok(copy)
+    }
+}
