@@ -95,8 +95,8 @@ defects! {
         summary: "rocBLAS reads its data's path in the ANSI code page, and from the C library's copy of the environment.",
         library: Rocblas, system: Some(Windows), since: None, fixed: None,
         source: "`tensile_host.cpp`",
-        handling: Documented,
-        response: "",
+        handling: WorkedAround,
+        response: "rocmkit puts the path into that copy, by its short name if need be. A folder that has no name in the code page is refused.",
     }
     ChildGraphUnordered "child-graph-unordered" {
         summary: "In a graph with branches, a child graph is not ordered against the nodes of other branches.",
@@ -183,60 +183,60 @@ defects! {
         response: "`UnifiedBuffer::advise` calls `hipMemAdvise_v2`, which has only one form. `sys` keeps both functions as they were, whatever the headers say.",
     }
     SharedTwiddles "shared-twiddles" {
-        summary: "A real 2-D plan takes the twiddle factors of a live complex plan of half its width, and reads past them.",
+        summary: "A small real plan in 2-D or 3-D takes the twiddle factors of a live plan whose kernel has the same size, such as a complex one of half its width, and reads past them.",
         library: Rocfft, system: None, since: None, fixed: Some([1, 0, 40]),
-        source: "`repo.cpp`",
-        handling: Documented,
-        response: "",
+        source: "`repo.cpp`; rocm-libraries 11595",
+        handling: WorkedAround,
+        response: "A real plan that may meet another's factors copies its input and uses the complex kernels, which is slower. Plans that were not made through `rocmkit::rocfft` are not seen.",
     }
     PaddedRealInverse "padded-real-inverse" {
-        summary: "A 2-D real inverse transform with padded output rows cannot be planned.",
-        library: Rocfft, system: None, since: None, fixed: None,
+        summary: "A small real inverse transform in 2-D or 3-D with padded rows cannot be planned.",
+        library: Rocfft, system: None, since: None, fixed: Some([1, 0, 37]),
         source: "rocm-libraries 2875",
-        handling: Documented,
-        response: "",
+        handling: WorkedAround,
+        response: "Such a plan copies its input and uses the complex kernels, which is slower.",
     }
     InverseRaces "inverse-races" {
         summary: "`getri` races on wave32 GPUs for matrices of order 33 to 64.",
         library: Rocsolver, system: None, since: None, fixed: Some([3, 35, 0]),
         source: "`roclapack_getri_specialized_kernels.hpp`",
-        handling: Documented,
-        response: "",
+        handling: WorkedAround,
+        response: "`Solver::inverse` uses `getri_outofplace` for those, which takes a temporary copy.",
     }
     HandleExitsInCapture "handle-exits-in-capture" {
         summary: "With hipBLASLt, creating a handle calls `hipMemset`, and exits the process if a capture makes that fail.",
         library: Rocblas, system: None, since: None, fixed: None,
         source: "`handle.cpp`, `hipblaslt.cpp`",
-        handling: Documented,
-        response: "",
+        handling: WorkedAround,
+        response: "Where rocBLAS may use hipBLASLt, `Blas::new` waits until no thread captures.",
     }
     PointerTableUnordered "pointer-table-unordered" {
-        summary: "With hipBLASLt, a batched product copies its pointer tables on the null stream.",
-        library: Rocblas, system: None, since: None, fixed: None,
+        summary: "With hipBLASLt, a batched product reads its tables of pointers on the null stream, which may be before they are written.",
+        library: Rocblas, system: None, since: None, fixed: Some([5, 5, 0]),
         source: "`ConstructHipBlasLTGroupedGemm`",
-        handling: Documented,
-        response: "",
+        handling: WorkedAround,
+        response: "Where rocBLAS may use hipBLASLt, a product over a slice of views is one call for each member. A strided batch is still one call.",
     }
     OwnWorkspace "own-workspace" {
         summary: "With hipBLASLt, a product takes its workspace from `hipMallocAsync`, whatever the handle was given.",
-        library: Rocblas, system: None, since: None, fixed: None,
-        source: "`runContractionProblemHipBlasLT`",
+        library: Rocblas, system: None, since: Some([5, 5, 0]), fixed: None,
+        source: "`runContractionProblemHipBlasLT`; rocm-libraries 8082",
         handling: Documented,
-        response: "",
+        response: "The result is right, but that memory is outside rocmkit's pool, and a graph gets nodes that allocate. `ROCBLAS_USE_HIPBLASLT=0` avoids it.",
     }
     NoBiasGradient "no-bias-gradient" {
-        summary: "`miopenConvolutionBackwardBias` is not implemented.",
-        library: Miopen, system: None, since: Some([3, 6, 0]), fixed: None,
-        source: "MIOpen 3.6's changelog",
-        handling: Documented,
-        response: "",
+        summary: "From ROCm 7.13, whose MIOpen has the same number as 7.2's, `miopenConvolutionBackwardBias` is not implemented.",
+        library: Miopen, system: None, since: Some([3, 5, 1]), fixed: None,
+        source: "MIOpen's changelog for ROCm 7.13",
+        handling: WorkedAround,
+        response: "When MIOpen says so, `Miopen::bias_backward` sums with a reduction. For `bf16` that takes an `f32` copy, and is right to 0.71 of the last place.",
     }
     SkewedProductWrong "skewed-product-wrong" {
         summary: "The default product with a dense matrix is wrong if some rows are far longer than others, and waits for the stream.",
         library: Rocsparse, system: None, since: Some([5, 0, 0]), fixed: Some([5, 1, 0]),
-        source: "rocSPARSE 5.1's changelog",
-        handling: Documented,
-        response: "",
+        source: "rocSPARSE 5.1's changelog; rocm-libraries 8932",
+        handling: WorkedAround,
+        response: "`Sparse::spmm` asks every version for `rocsparse_spmm_alg_csr_row_split`, the earlier default.",
     }
     AbortsAfterFault "aborts-after-fault" {
         summary: "Several math libraries abort when HIP fails under them, as in their destructors after a fault. rocFFT also does at exit.",
@@ -249,22 +249,22 @@ defects! {
         summary: "rocBLAS aborts or crashes if its Tensile data is cut short or partly missing.",
         library: Rocblas, system: None, since: None, fixed: None,
         source: "seen with ROCm 7.2",
-        handling: Documented,
-        response: "",
+        handling: Refused,
+        response: "`Blas::new`, `Miopen::new` and `rocmkit doctor` name the file that is missing or cut short. Other damage inside a file may go unseen.",
     }
     TensileLayouts "tensile-layouts" {
         summary: "New builds accept Tensile data under more names than old ones, or need none.",
         library: Rocblas, system: None, since: None, fixed: None,
         source: "`tensile_host.cpp`",
-        handling: Documented,
-        response: "",
+        handling: WorkedAround,
+        response: "rocmkit looks for the data where the newest rocBLAS does. For a build that needs none, set `ROCMKIT_SKIP_TENSILE_CHECK=1`.",
     }
     PreloadIsPartial "preload-is-partial" {
         summary: "`rocblas_initialize` does nothing after the first product, and never loads hipBLASLt's kernels.",
         library: Rocblas, system: None, since: None, fixed: None,
         source: "`tensile_host.cpp`",
         handling: Documented,
-        response: "",
+        response: "Call `Blas::preload` before any product, or run each product once before you time it.",
     }
     CompilerEndsProcess "compiler-ends-process" {
         summary: "hipRTC compiles on the caller's stack, and exits the process if the temporary folder is full.",

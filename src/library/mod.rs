@@ -32,6 +32,8 @@ pub(crate) mod operand;
 pub(crate) mod scalar;
 mod session;
 mod status;
+#[cfg(any(feature = "rocblas", feature = "miopen"))]
+pub(crate) mod tensile;
 
 pub use dtype::{Kind, Typed};
 pub use object::{Object, Tracked};

@@ -71,13 +71,13 @@ const TUNINGS: [(Tuning, miopenTuningPolicy_t); 5] = [
 impl Miopen {
     /// Makes a handle whose work goes to `stream`. Wraps `miopenCreateWithStream`.
     ///
-    /// It is an error if rocBLAS, which MIOpen calls, has no kernels for the GPU and would abort.
+    /// It is an error if rocBLAS, which MIOpen calls, lacks kernels for the GPU and would abort.
     #[doc(alias = "miopenCreateWithStream", alias = "miopenCreate")]
     pub fn new(stream: &Stream) -> Result<Self> {
         const WHAT: &str = "creating a MIOpen handle";
         let create = || {
             super::version()?;
-            crate::install()?.check_rocblas(stream.device().target())?;
+            crate::library::tensile::prepare(stream.device())?;
             // SAFETY: the functions are a pair, and the session keeps the stream.
             let raw = unsafe { object!(miopenCreateWithStream(stream.as_raw()), miopenDestroy)? };
             Ok(Raw(raw.fragile(stream.device())))

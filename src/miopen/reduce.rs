@@ -108,7 +108,7 @@ impl Miopen {
     }
 }
 
-fn run(
+pub(super) fn run(
     miopen: &Miopen,
     reduction: Reduction,
     x: Operand<'_>,

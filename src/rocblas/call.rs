@@ -7,7 +7,7 @@ use super::handle::Raw;
 use super::number::datatype;
 use super::status::Api;
 use super::table::{Entry, Enum, Form, Routine, Word};
-use super::{Blas, IndexWidth};
+use super::{Blas, IndexWidth, hipblaslt};
 use crate::error::{ensure, invalid};
 use crate::hip::Access;
 use crate::hip::status::take_last_error;
@@ -102,6 +102,8 @@ struct Call<'c> {
     args: &'c [Arg<'c>],
     count: usize,
     form: Form,
+    /// For [`Form::Plain`], the member that it works on.
+    member: usize,
     /// For [`Form::Listed`], `count` pointers for each of these operands.
     table: Option<(Buffer<usize>, Vec<&'c Operand<'c>>)>,
 }
@@ -158,7 +160,7 @@ impl Call<'_> {
 
     fn pointer(&self, operand: &Operand<'_>) -> Word {
         let Some((table, operands)) = &self.table else {
-            return Word::pointer(operand.address(0));
+            return Word::pointer(operand.address(self.member));
         };
         let before = operands
             .iter()
@@ -227,7 +229,18 @@ impl Blas {
             self.stream()
                 .refuse_capture("a device scalar with sizes past 32 bits")?;
         }
-        let form = if args.iter().filter_map(Arg::members).any(Operand::is_list) {
+        let is_listed = args.iter().filter_map(Arg::members).any(Operand::is_list);
+        // For hipBLASLt, rocBLAS copies tables of pointers to the host on the null stream, which does
+        // not wait for the work that fills them. Some it fills itself, so no wait of ours would do.
+        // It leaves hipBLASLt out in a capture, and for sizes past 32 bits.
+        let is_split = is_listed
+            && self.0.handle().splits_lists
+            && fits
+            && hipblaslt::may_serve(routine)
+            && !self.stream().is_recording();
+        let form = if is_split {
+            Form::Plain
+        } else if is_listed {
             Form::Listed
         } else if count == 1 && routine.entry(Form::Plain, false).is_some() {
             Form::Plain
@@ -242,6 +255,7 @@ impl Blas {
             args,
             count,
             form,
+            member: 0,
             table: None,
         };
         if form == Form::Listed {
@@ -259,7 +273,8 @@ impl Blas {
             call.table = Some((table, operands));
         }
         // SAFETY: the caller's promise, and `choose` gives only entries whose integers fit.
-        unsafe {
+        (0..if is_split { count } else { 1 }).try_for_each(|member| unsafe {
+            call.member = member;
             match (self.complete(locked, entry, &call, ask_first), narrow) {
                 // ROCm 6 gained the `_64` functions a level at a time.
                 (Err(error), Some(narrow))
@@ -269,7 +284,7 @@ impl Blas {
                 }
                 (result, _) => result,
             }
-        }
+        })
     }
 
     /// Makes the call, with a larger workspace if it needs one.

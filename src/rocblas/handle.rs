@@ -1,7 +1,9 @@
 //! The rocBLAS handle and its workspace.
 
+use super::hipblaslt;
 use super::status::Api;
-use crate::library::{Handle, Object, Session, call, object};
+use crate::defects::Defect;
+use crate::library::{Handle, Object, Session, call, exclude_captures, object, tensile};
 use crate::sys::{hip::hipStream_t, rocblas::*};
 use crate::util::{end_example, example};
 use crate::{Result, Stream};
@@ -38,6 +40,8 @@ pub(super) struct Raw {
     handle: Object<_rocblas_handle>,
     /// Whether the index width is 64 bits. It is not locked, so that a host callback can ask.
     pub is_wide: AtomicBool,
+    /// Whether a product over a list of views must not reach the `_batched` function.
+    pub splits_lists: bool,
 }
 
 impl Handle for Raw {
@@ -58,7 +62,8 @@ impl Handle for Raw {
 impl Blas {
     /// Makes a handle whose work goes to `stream`, with 32 MiB of workspace from the pool.
     ///
-    /// It is an error if rocBLAS has no kernels for the GPU, where rocBLAS itself would abort.
+    /// It is an error if rocBLAS's kernels for the GPU are missing or cut short, where rocBLAS itself
+    /// would crash. If rocBLAS may use hipBLASLt, this waits for any capture on another thread.
     #[doc(alias = "rocblas_create_handle", alias = "rocblas_set_stream")]
     pub fn new(stream: &Stream) -> Result<Self> {
         Self::with_workspace(stream, DEFAULT_WORKSPACE)
@@ -72,8 +77,13 @@ impl Blas {
     #[doc(alias = "rocblas_start_device_memory_size_query")]
     #[doc(alias = "rocblas_stop_device_memory_size_query")]
     pub fn with_workspace(stream: &Stream, bytes: usize) -> Result<Self> {
+        const WHAT: &str = "creating a rocBLAS handle";
+        let device = stream.device();
+        let has_lt = hipblaslt::may_be_used(device);
+        let spoils_captures = has_lt && Defect::HandleExitsInCapture.applies();
+        let splits_lists = has_lt && Defect::PointerTableUnordered.applies_to(super::version()?);
         let create = || {
-            crate::install()?.check_rocblas(stream.device().target())?;
+            tensile::prepare(device)?;
             // SAFETY: the functions are a pair, and only this thread has the handle. The last call
             // makes it free the workspace that it gave itself. If that fails the handle is leaked,
             // since destroying it would try again and abort the process.
@@ -83,10 +93,22 @@ impl Blas {
                 call!(rocblas_set_workspace(handle.as_raw(), ptr::null_mut(), 0))?;
                 ManuallyDrop::into_inner(handle)
             };
-            let is_wide = AtomicBool::new(false);
-            Ok(Raw { handle, is_wide })
+            Ok(Raw {
+                // hipBLASLt frees its memory with `hipFree`, which waits for the device.
+                handle: if spoils_captures {
+                    handle.waiting(device)
+                } else {
+                    handle
+                },
+                is_wide: AtomicBool::new(false),
+                splits_lists,
+            })
         };
-        let blas = Self(Session::new(stream, "creating a rocBLAS handle", create)?);
+        let session = || Session::new(stream, WHAT, create);
+        let blas = Self(match spoils_captures {
+            true => exclude_captures(stream, WHAT, session)?,
+            false => session()?,
+        });
         blas.set_workspace_size(bytes)?;
         Ok(blas)
     }

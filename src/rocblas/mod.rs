@@ -34,6 +34,7 @@
 mod arrange;
 pub(crate) mod call;
 mod handle;
+mod hipblaslt;
 mod level1;
 mod level2;
 mod level3;

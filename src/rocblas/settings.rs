@@ -116,7 +116,12 @@ impl Blas {
         self.0.handle().is_wide.store(is_wide, Relaxed);
     }
 
-    /// Loads the `gemm` kernels now, so that the first call does not. Wraps `rocblas_initialize`.
+    /// Loads rocBLAS's own `gemm` kernels now, so that the first calls do not. Wraps
+    /// `rocblas_initialize`.
+    ///
+    /// It does nothing once the process has made any product of matrices on this GPU. Nor does it
+    /// load hipBLASLt's kernels, which rocBLAS prefers on some GPUs. Only running each product once
+    /// is sure to load all that it needs.
     #[doc(alias = "rocblas_initialize")]
     pub fn preload(&self) -> Result<()> {
         let _current = self.stream().device().gpu().enter()?;

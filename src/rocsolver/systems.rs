@@ -3,9 +3,10 @@
 use super::failure::{Codes, Meaning};
 use super::handle::reporting;
 use super::stage::block;
-use super::table::{GELS, GESV, GETRF, GETRI, POSV};
+use super::table::{GELS, GESV, GETRF, GETRI, GETRI_OUTOFPLACE, POSV};
 use super::{ColumnsIn, ColumnsOut, Float, MatrixIn, MatrixOut, Solver, Triangle};
 use crate::Result;
+use crate::defects::Defect;
 use crate::library::Kind;
 use crate::library::operand::Operand;
 use crate::rocblas::call::Arg::{self, Count, Data, Flag, Packed, Size};
@@ -125,19 +126,27 @@ impl Solver {
         let fits = a.dims() == (n, n) && inverse.dims() == (n, n);
         let (count, _unit) = reporting!(self, rule, fits, [a, inverse]);
         let inverse = engine.output(inverse)?;
-        engine.copy(&a, &inverse.matrix)?;
+        // At these orders `getri` has one workgroup of several waves, and lacks barriers between them.
+        let races = (self.stream().device().properties().wave_size() as usize + 1..=64)
+            .contains(&n)
+            && Defect::InverseRaces.applies_to(super::version()?);
+        let apart = races
+            .then(|| engine.matrices(a.kind, (n, n), count))
+            .transpose()?;
+        let factors = apart.as_ref().unwrap_or(&inverse.matrix);
+        engine.copy(&a, factors)?;
         let pivots = engine.matrices(Kind::I32, (n, 1), count)?;
         let codes = Codes::new(engine, "inverse", Meaning::Singular, count)?;
-        #[rustfmt::skip]
-        let args = [
-            Size(n), Size(n), Data(&inverse.matrix), Packed(&pivots),
-            Arg::Codes(&codes.info), Count,
-        ];
+        let (lu, ipiv, info) = (Data(factors), Packed(&pivots), Arg::Codes(&codes.info));
+        let (table, result) = match races {
+            true => (&GETRI_OUTOFPLACE, Data(&inverse.matrix)),
+            false => (&GETRI, Arg::Nothing),
+        };
         // SAFETY: the shapes were checked, and the first call writes the pivots for the second.
         // The guard keeps graphs from changing the factors in between, so both find the same zero pivot.
         unsafe {
-            engine.run(&GETRF, count, &args)?;
-            engine.run(&GETRI, count, &args[1..])?;
+            engine.run(&GETRF, count, &[Size(n), Size(n), lu, ipiv, info, Count])?;
+            engine.run(table, count, &[Size(n), lu, ipiv, result, info, Count])?;
         }
         engine.finish(inverse)?;
         self.report(codes)

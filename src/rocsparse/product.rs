@@ -105,6 +105,9 @@ impl Sparse {
         a.shape.fit_waves("spmm")?;
         let a = self.with_outer(a, true)?;
         let described = (self.describe_like(&a)?, describe(&b)?, describe(&c)?);
+        // This was the default until rocSPARSE 5.0, whose choice by the rows' lengths waits for the
+        // stream and can be wrong: `Defect::SkewedProductWrong`. So every version is asked for it.
+        let algorithm = rocsparse_spmm_alg_csr_row_split;
         // SAFETY: `a` is valid, the views match its sides, and `work` has the size asked for. The
         // scalars are read before the function returns, and `run` lets one thread at the descriptor.
         #[rustfmt::skip]
@@ -115,7 +118,7 @@ impl Sparse {
             call!(rocsparse_spmm(
                 handle, operation, rocsparse_operation_none, alpha.as_ptr(), described.0.as_raw(),
                 described.1.as_raw(), beta.as_ptr(), described.2.as_raw(), datatype(a.kind),
-                rocsparse_spmm_alg_default, stage, size, work
+                algorithm, stage, size, work
             ))
         };
         let work = self.scratch(&mut |handle, size| {

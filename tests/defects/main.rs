@@ -15,8 +15,14 @@ mod graphs;
 #[cfg(feature = "sim")]
 mod memory;
 mod profiles;
+#[cfg(all(feature = "rocblas", unix))]
+mod real_rocm_blas;
 mod real_rocm_compiler;
 mod real_rocm_faults;
+#[cfg(all(feature = "rocsolver", unix))]
+mod real_rocm_solver;
+#[cfg(all(feature = "rocblas", unix))]
+mod real_rocm_tensile;
 #[cfg(not(windows))]
 mod renamed;
 mod rig;

@@ -110,6 +110,20 @@ rocsparse_tests! {
         Ok(())
     }
 
+    fn spmm_with_one_row_far_longer_than_the_rest() {
+        let sparse = sparse();
+        let stream = sparse.stream();
+        let cell = |i, j| (i == 7 || i == j).then_some((((i + j) % 5 + 1) as f64).into());
+        let (a, b) = (Host::new(40, 600, &cell), Host::random((600, 3), 100, false, 6));
+        let (forms, x) = (Forms::<f32>::new(stream, &a)?, Dense::new(stream, &b, Order::ColMajor, 0)?);
+        for (index, form) in forms.each().into_iter().enumerate() {
+            let mut y = Dense::new(stream, &unset(40, 3), Order::ColMajor, 0)?;
+            sparse.spmm(1.0, form, x.view(), 0.0, y.view_mut())?;
+            y.assert(stream, &a.times(&b), &index);
+        }
+        Ok(())
+    }
+
     fn spgemm() {
         let sparse = sparse();
         each_type!(times_sparse(&sparse))

@@ -46,7 +46,7 @@ pub fn device() -> Device {
         let rocblas = libraries.join("librocblas.so.5");
         let _ = fs::remove_file(&rocblas);
         fs::hard_link(&hip, rocblas).unwrap();
-        fs::write(tensile.join("TensileLibrary_lazy_gfx1151.dat"), "stub").unwrap();
+        fs::write(tensile.join("TensileLibrary_lazy_gfx1151.dat"), b"\x80").unwrap();
         rocmkit::use_install(rocmkit::sdk::Search::isolated().root(root).find().unwrap()).unwrap();
     });
     Device::new(0).unwrap()

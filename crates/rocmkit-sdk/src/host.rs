@@ -38,6 +38,7 @@ pub(crate) const VARIABLES: &[&str] = &[
     "HIP_DEVICE_LIB_PATH",
     "DEVICE_LIB_PATH",
     "ROCBLAS_TENSILE_LIBPATH",
+    "ROCMKIT_SKIP_TENSILE_CHECK",
     "ROCMKIT_SDK_DIR",
     "XDG_DATA_HOME",
     "HOME",

@@ -210,9 +210,10 @@ impl Install {
         stated.or(named)
     }
 
-    /// Checks that rocBLAS has its Tensile kernels for `target`. Without them it aborts the process.
+    /// Checks that rocBLAS has its Tensile kernels for `target`, with no file missing or cut short.
+    /// Otherwise it would crash the process. `ROCMKIT_SKIP_TENSILE_CHECK=1` makes any data pass.
     pub fn check_rocblas(&self, target: &Target) -> Result<()> {
-        tensile::check(self, target.processor())
+        tensile::check(self, target)
     }
 
     /// Whether it is the display driver's, however the search came to it.

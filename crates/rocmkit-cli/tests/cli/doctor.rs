@@ -192,6 +192,21 @@ fn a_kernel_runs_from_wheels_and_what_they_lack_is_named() {
     assert_problem(&report, "missing-library", &["hipRTC"]);
 }
 
+#[test]
+#[ignore = "needs the simulator's stand-in: run `cargo xtask test`"]
+fn tensile_data_that_is_cut_short_is_named() {
+    const INDEX: &str = "TensileLibrary_lazy_gfx1151.dat";
+    let home = Home::new();
+    home.write(&format!("rocm/{RUNTIME}"), standin());
+    let rocblas = home.write(&format!("rocm/{ROCBLAS}"), "not a library");
+    let data = rocblas.with_file_name("library");
+    std::fs::create_dir(&data).unwrap();
+    std::fs::write(data.join(INDEX), b"\x82\xa9solutions\x90").unwrap();
+    let report = report(home.rocmkit(&[]).env("ROCM_PATH", home.path("rocm")), 0);
+    assert_eq!(report["gpus"][0]["has_code"], json!({ "rocblas": false }));
+    assert_problem(&report, "no-code", &[INDEX, "cut short"]);
+}
+
 #[cfg(windows)]
 #[test]
 #[ignore = "needs the simulator's stand-in: run `cargo xtask test`"]

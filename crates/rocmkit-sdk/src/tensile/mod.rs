@@ -1,70 +1,83 @@
 //! Whether rocBLAS will find its Tensile kernels for a GPU.
 
+mod damage;
+
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+
+use rocmkit_object::Target;
 
 use crate::files::{self, join};
 use crate::{Error, ErrorKind, Install, Library, Result};
 
 pub(crate) const VARIABLE: &str = "ROCBLAS_TENSILE_LIBPATH";
+const SKIP: &str = "ROCMKIT_SKIP_TENSILE_CHECK";
 
-pub(crate) fn check(install: &Install, processor: &str) -> Result<()> {
-    let library = install.require(Library::Rocblas)?;
-    // rocBLAS reads the variable itself, when first used, and takes it exactly as it is.
-    let host = &install.host;
-    let named = if host.live {
+impl Install {
+    /// The folder in which rocBLAS is to look for its data, if that exists.
+    #[doc(hidden)]
+    pub fn rocblas_data_folder(&self) -> Option<PathBuf> {
+        let beside = || {
+            folders(self, self.library(Library::Rocblas)?)
+                .into_iter()
+                .next()
+        };
+        (named(self).map(PathBuf::from).or_else(beside)).filter(|dir| dir.is_dir())
+    }
+}
+
+/// rocBLAS reads the variable itself, when first used, and takes it exactly as it is.
+fn named(install: &Install) -> Option<OsString> {
+    if install.host.live {
         std::env::var_os(VARIABLE)
     } else {
-        host.raw(VARIABLE).map(Into::into)
-    };
-    if let Some(dir) = named {
-        return check_named(Path::new(&dir), processor);
+        install.host.raw(VARIABLE).map(Into::into)
     }
+}
 
-    let dirs = folders(install, library);
-    if dirs
-        .first()
-        .is_some_and(|dir| serves(&for_processor(dir, processor), processor))
-    {
+pub(crate) fn check(install: &Install, target: &Target) -> Result<()> {
+    let library = install.require(Library::Rocblas)?;
+    if install.host.text(SKIP).is_some_and(|value| value == "1") {
         return Ok(());
     }
-    let message = match dirs.first() {
-        Some(dir) => format!(
+    let (processor, dir) = (target.processor(), install.rocblas_data_folder());
+    let index = (dir.as_ref()).and_then(|dir| find_index(dir, processor, target.xnack()));
+    let message = match (index, named(install), &dir) {
+        (Some(index), ..) => match damage::check(&index, processor) {
+            Ok(()) => return Ok(()),
+            Err(fault) => format!("rocBLAS's kernels for {processor} are damaged: {fault}"),
+        },
+        (None, Some(value), _) => format!(
+            "rocBLAS has no kernels for {processor}: {VARIABLE} is `{}`{}",
+            value.display(),
+            dir.map_or(", which is not a folder".into(), |dir| offer(&dir))
+        ),
+        (None, None, Some(dir)) => format!(
             "rocBLAS has no kernels for {processor} in {}{}",
             dir.display(),
             offer(dir)
         ),
-        None => format!(
+        (None, None, None) => format!(
             "rocBLAS has no kernels for {processor}: there is no rocblas/library beside {}",
             library.display()
         ),
     };
-    let remedy = if install.is_wheels() {
+    let remedy = if named(install).is_some() {
         format!(
-            "install the `rocm-sdk-device-{processor}` wheel from AMD's index; with the older wheels, \
+            "unset {VARIABLE}, or set it, without quotes, to a folder with all the Tensile files for {processor}"
+        )
+    } else if install.is_wheels() {
+        format!(
+            "install the `rocm-sdk-device-{processor}` wheel afresh from AMD's index; with the older wheels, \
              install the `rocm-sdk-libraries` of its family and set ROCM_SDK_TARGET_FAMILY to it"
         )
     } else {
         format!(
-            "install a rocBLAS that was built for {processor}, or set {VARIABLE} to a folder with its Tensile files"
+            "install afresh a rocBLAS that was built for {processor}, or set {VARIABLE} to a folder with its Tensile files"
         )
     };
-    Err(Error::new(ErrorKind::NoKernels, message).with_remedy(remedy))
-}
-
-fn check_named(dir: &Path, processor: &str) -> Result<()> {
-    let detail = match dir.is_dir() {
-        true if serves(&for_processor(dir, processor), processor) => return Ok(()),
-        true => offer(dir),
-        false => ", which is not a folder".into(),
-    };
-    let message = format!(
-        "rocBLAS has no kernels for {processor}: {VARIABLE} is `{}`{detail}",
-        dir.display()
-    );
-    let remedy = format!(
-        "unset {VARIABLE}, or set it, without quotes, to a folder with Tensile files for {processor}"
-    );
+    let remedy = format!("{remedy}. If your rocBLAS does not need those files, set {SKIP}=1");
     Err(Error::new(ErrorKind::NoKernels, message).with_remedy(remedy))
 }
 
@@ -93,28 +106,39 @@ fn folders(install: &Install, library: &Path) -> Vec<PathBuf> {
     dirs
 }
 
-/// The folder that rocBLAS reads: the processor's own if there is one.
-fn for_processor(dir: &Path, processor: &str) -> PathBuf {
-    let modes = ["-xnack-", "-xnack+"].map(|mode| dir.join(format!("{processor}{mode}")));
-    let own = Some(dir.join(processor)).filter(|dir| dir.is_dir());
-    own.or_else(|| modes.into_iter().find(|dir| serves(dir, processor)))
-        .unwrap_or_else(|| dir.to_owned())
+/// The index that rocBLAS reads. With `xnack` unknown, the data for either mode will do.
+fn find_index(dir: &Path, processor: &str, xnack: Option<bool>) -> Option<PathBuf> {
+    let modes: &[&str] = match xnack {
+        Some(true) => &["-xnack+"],
+        Some(false) => &["-xnack-"],
+        None => &["-xnack-", "-xnack+"],
+    };
+    // Some revisions of a GPU have data of their own. We cannot tell the revision, so either passes.
+    let keys = [processor.to_owned(), format!("{processor}-strict")];
+    keys.iter().find_map(|key| {
+        // rocBLAS enters the first of these that exists, and does not come back.
+        let names = modes.iter().chain(&[""]).map(|mode| format!("{key}{mode}"));
+        let own = names.map(|name| dir.join(name)).find(|dir| dir.is_dir());
+        let dir = own.as_deref().unwrap_or(dir);
+        data_file(dir, &format!("TensileLibrary_lazy_{key}"))
+            .or_else(|| data_file(dir, &format!("TensileLibrary_{key}")))
+            // One index for all processors leaves it to the code objects to tell.
+            .or_else(|| {
+                data_file(dir, "TensileLibrary").filter(|_| {
+                    files::names(dir).any(|name| processor_in(&name) == Some(processor))
+                })
+            })
+    })
 }
 
-fn serves(dir: &Path, processor: &str) -> bool {
-    let has_index = |stem: &str| {
-        let is_filled = |file: PathBuf| {
-            file.metadata()
-                .is_ok_and(|file| file.is_file() && file.len() > 0)
-        };
-        ["dat", "dat.zlib", "yaml"]
-            .iter()
-            .any(|extension| is_filled(dir.join(format!("{stem}.{extension}"))))
-    };
-    has_index(&format!("TensileLibrary_lazy_{processor}"))
-        || has_index(&format!("TensileLibrary_{processor}"))
-        // One index for all processors leaves it to the code objects to tell.
-        || has_index("TensileLibrary") && files::names(dir).any(|name| processor_in(&name) == Some(processor))
+/// The file with this stem, in any of Tensile's formats, unless it is empty.
+fn data_file(dir: &Path, stem: &str) -> Option<PathBuf> {
+    let files =
+        ["dat", "dat.zlib", "yaml"].map(|extension| dir.join(format!("{stem}.{extension}")));
+    (files.into_iter()).find(|file| {
+        file.metadata()
+            .is_ok_and(|file| file.is_file() && file.len() > 0)
+    })
 }
 
 fn processor_in(name: &str) -> Option<&str> {
@@ -130,7 +154,7 @@ fn offer(dir: &Path) -> String {
         .collect();
     let served: Vec<_> = named
         .into_iter()
-        .filter(|p| serves(&for_processor(dir, p), p))
+        .filter(|p| find_index(dir, p, None).is_some())
         .collect();
     if served.is_empty() {
         ", which has none for any GPU".into()

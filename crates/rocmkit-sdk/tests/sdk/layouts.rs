@@ -62,7 +62,7 @@ impl Layout {
         self.tensile.map(|dir| {
             tree.write(
                 &at(&format!("{dir}/TensileLibrary_lazy_gfx1151.dat")),
-                "index",
+                b"\x80",
             )
         });
 

@@ -4,13 +4,24 @@ use rocmkit_sdk::{Error, ErrorKind, Platform, Search};
 
 use crate::support::{Tree, assert_says};
 
+/// An empty map, in MessagePack.
+const EMPTY_INDEX: &[u8] = b"\x80";
+
+/// A compressed bundle, whose header says that it has 32 bytes.
+const CODE: &[u8] = b"CCOB\x02\0\x01\0\x20\0\0\0\0\x10\0\0hashhashcontents";
+
 fn tree_with(files: &[&str]) -> Tree {
     let tree = Tree::new(Platform::Linux);
     tree.rocm("usr");
     tree.library("usr/lib/librocblas.so.5", &[]);
-    files
-        .iter()
-        .for_each(|file| drop(tree.write(&format!("usr/lib/rocblas/{file}"), "data")));
+    for file in files {
+        let content = if file.ends_with("co") {
+            CODE
+        } else {
+            EMPTY_INDEX
+        };
+        tree.write(&format!("usr/lib/rocblas/{file}"), content);
+    }
     tree
 }
 
@@ -23,7 +34,12 @@ fn check(search: Search, target: &str) -> Result<(), Error> {
 
 #[test]
 fn every_form_of_the_data_is_accepted_for_its_own_gpu_alone() {
-    let forms: [&[&str]; 8] = [
+    let forms: [&[&str]; 10] = [
+        &["library/gfx90a-strict/TensileLibrary_lazy_gfx90a-strict.dat"],
+        &[
+            "library/gfx90a-xnack-/TensileLibrary_lazy_gfx90a.dat",
+            "library/gfx90a/readme",
+        ],
         &["library/TensileLibrary_lazy_gfx90a.dat"],
         &["library/TensileLibrary_lazy_gfx90a.dat.zlib"],
         &["library/TensileLibrary_gfx90a.yaml"],
@@ -93,8 +109,8 @@ fn data_that_rocblas_would_not_use_is_refused() {
 fn the_variable_replaces_the_folder_and_is_taken_as_rocblas_takes_it() {
     const NAME: &str = "ROCBLAS_TENSILE_LIBPATH";
     let tree = tree_with(&["library/TensileLibrary_lazy_gfx1100.dat"]);
-    tree.write("own/TensileLibrary_lazy_gfx1151.dat", "data");
-    tree.write("own/gfx1201/TensileLibrary_lazy_gfx1201.dat", "data");
+    tree.write("own/TensileLibrary_lazy_gfx1151.dat", EMPTY_INDEX);
+    tree.write("own/gfx1201/TensileLibrary_lazy_gfx1201.dat", EMPTY_INDEX);
     let search = tree.with(&[(NAME, "own")]);
     assert_eq!(check(search.clone(), "gfx1151"), Ok(()));
     assert_eq!(check(search.clone(), "gfx1201"), Ok(()));
@@ -147,7 +163,7 @@ fn the_variable_is_read_when_the_check_is_made_and_may_not_be_empty() {
         tree.library(rocblas, &[]);
         tree.write(
             &format!("{data}/rocblas/library/TensileLibrary_lazy_gfx1151.dat"),
-            "data",
+            EMPTY_INDEX,
         );
         let install = Search::new().root(tree.rocm("r")).find().unwrap();
         // SAFETY: this test is alone in its process.
@@ -161,4 +177,56 @@ fn the_variable_is_read_when_the_check_is_made_and_may_not_be_empty() {
             &["unset ROCBLAS_TENSILE_LIBPATH"],
         );
     });
+}
+
+#[test]
+fn the_folder_of_the_other_xnack_mode_does_not_serve() {
+    let tree = tree_with(&["library/gfx90a-xnack-/TensileLibrary_lazy_gfx90a.dat"]);
+    let error = check(tree.search(), "gfx90a:xnack+").unwrap_err();
+    assert_says(&error, ErrorKind::NoKernels, &["no kernels for gfx90a"]);
+}
+
+#[test]
+fn a_build_without_tensile_can_skip_the_check() {
+    const NAME: &str = "ROCMKIT_SKIP_TENSILE_CHECK";
+    let tree = tree_with(&[]);
+    let error = check(tree.search().variable(NAME, "0"), "gfx1151").unwrap_err();
+    assert_says(&error, ErrorKind::NoKernels, &[NAME]);
+    assert_eq!(check(tree.search().variable(NAME, "1"), "gfx1151"), Ok(()));
+}
+
+#[test]
+fn each_file_is_named_if_it_is_missing_or_cut_anywhere() {
+    // `{"a": {"type": "Placeholder", "value": "Part"}}`, and `{"solutions": [300, 1.0]}`.
+    let index = b"\x81\xa1a\x82\xa4type\xabPlaceholder\xa5value\xa4Part";
+    let part = b"\x81\xa9solutions\x92\xcd\x01\x2c\xca\x3f\x80\0\0";
+    let files: [(&str, &[u8], &str); 4] = [
+        ("TensileLibrary_lazy_gfx1151.dat", index, "gfx1151"),
+        ("Part.dat", part, "Part"),
+        ("Part_gfx1151.hsaco", CODE, "Part"),
+        ("Kernels.so-000-gfx1151.hsaco", CODE, "Kernels"),
+    ];
+    let tree = tree_with(&[]);
+    let write =
+        |name: &str, bytes: &[u8]| tree.write(&format!("usr/lib/rocblas/library/{name}"), bytes);
+    write("Part_gfx1100.hsaco", b"another GPU's");
+    for (name, bytes, _) in files {
+        write(name, bytes);
+    }
+    let install = tree.search().find().unwrap();
+    let check = || install.check_rocblas(&"gfx1151".parse().unwrap());
+    for (name, bytes, word) in files {
+        assert_eq!(check(), Ok(()));
+        for len in 1..bytes.len() {
+            write(name, &bytes[..len]);
+            assert_says(
+                &check().unwrap_err(),
+                ErrorKind::NoKernels,
+                &[name, "cut short"],
+            );
+        }
+        std::fs::remove_file(write(name, b"")).unwrap();
+        assert_says(&check().unwrap_err(), ErrorKind::NoKernels, &[word]);
+        write(name, bytes);
+    }
 }

@@ -47,6 +47,8 @@ fn wheels_are_installed_side_by_side_with_the_devel_wheels_inner_tar() {
     } else {
         "lib/librocblas.so.5"
     };
+    /// An empty map, in MessagePack.
+    const INDEX: &[u8] = b"\x80";
     let index = format!("{folder}/rocblas/library/TensileLibrary_lazy_gfx1151.dat");
     let inner = tar(&[
         File("_rocm_sdk_devel/include/rocblas/rocblas.h", b"header"),
@@ -70,7 +72,7 @@ fn wheels_are_installed_side_by_side_with_the_devel_wheels_inner_tar() {
                 b"",
             )]),
             wheel(&[
-                File(&format!("_rocm_sdk_libraries/{index}"), b"index"),
+                File(&format!("_rocm_sdk_libraries/{index}"), INDEX),
                 File(
                     "_rocm_sdk_libraries/.devel_links/gfx1151.json",
                     links.as_bytes(),
@@ -98,9 +100,10 @@ fn wheels_are_installed_side_by_side_with_the_devel_wheels_inner_tar() {
         assert_eq!(found.check_rocblas(&"gfx1151".parse().unwrap()), Ok(()));
         let devel = &found.roots()[2];
         assert_eq!(
-            ["include/rocblas/rocblas.h", RUNTIME, &index].map(|file| read(devel.join(file))),
-            ["header", "wheel", "index"]
+            ["include/rocblas/rocblas.h", RUNTIME].map(|file| read(devel.join(file))),
+            ["header", "wheel"]
         );
+        assert_eq!(std::fs::read(devel.join(&index)).unwrap(), INDEX);
         assert!(!devel.join(RUNTIME).is_symlink());
     }
 }

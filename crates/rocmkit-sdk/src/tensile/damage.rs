@@ -1,0 +1,135 @@
+//! Finding the Tensile files that are missing or cut short.
+//!
+//! The index is MessagePack. It names a part for each type and transposition, which rocBLAS loads on
+//! first use: another MessagePack file, and a code object of the same name. One GPU's files can take
+//! hundreds of megabytes, so of most only one end is read. Compressed and YAML files are not read.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use rmp::{Marker, decode};
+
+use super::{data_file, processor_in};
+use crate::files;
+
+/// How a whole part ends: with the last entry of a table of problem sizes. A file that ends in any
+/// other way is read from its start.
+const USUAL_END: &[u8] = b"\xa8distance\xa9Euclidean";
+
+/// Checks `index` and the files for `processor` that go with it. The error names the first bad one.
+pub(super) fn check(index: &Path, processor: &str) -> Result<(), String> {
+    let dir = index.parent().unwrap_or(index);
+    let is_used = |name: &str| {
+        processor_in(name).is_none_or(|own| own == processor) && !name.contains("Experimental")
+    };
+    let mut code: Vec<_> = files::names(dir)
+        .filter(|name| name.ends_with(".co") || name.ends_with(".hsaco"))
+        .filter(|name| is_used(name))
+        .collect();
+    code.sort();
+    // After its stem, a name may have the processor and the xnack mode.
+    let has_code = |stem: &str| {
+        let mut rests = code.iter().filter_map(|name| name.strip_prefix(stem));
+        rests.any(|rest| rest.starts_with(['.', '-']) || rest.starts_with("_gfx"))
+    };
+    let missing = |what: &str, stem: &str| format!("{} lacks {what} {stem}", dir.display());
+
+    let mut parts = Vec::new();
+    expect_whole(index, |file| is_whole_data(file, &mut parts))?;
+    for stem in parts.iter().filter(|stem| is_used(stem)) {
+        let part = data_file(dir, stem).ok_or_else(|| missing("the data file", stem))?;
+        expect_whole(&part, |file| is_whole_data(file, &mut Vec::new()))?;
+        if !has_code(stem) && !lists_no_kernels(&part) {
+            return Err(missing("the code object", stem));
+        }
+    }
+    if !parts.is_empty() && !has_code("Kernels") {
+        return Err(missing(
+            "the code object",
+            &format!("Kernels.so-000-{processor}"),
+        ));
+    }
+    (code.iter()).try_for_each(|name| expect_whole(&dir.join(name), is_whole_code))
+}
+
+fn expect_whole(
+    file: &Path,
+    is_whole: impl FnOnce(&Path) -> io::Result<bool>,
+) -> Result<(), String> {
+    match is_whole(file) {
+        Ok(true) => Ok(()),
+        Ok(false) => Err(format!("{} is cut short or malformed", file.display())),
+        Err(error) => Err(format!("{} cannot be read: {error}", file.display())),
+    }
+}
+
+fn lists_no_kernels(part: &Path) -> bool {
+    fs::read(part).is_ok_and(|bytes| bytes.starts_with(b"\x82\xa9solutions\x90"))
+}
+
+/// If `path` is an index that is loaded lazily, this adds the stems of its parts to `parts`.
+fn is_whole_data(path: &Path, parts: &mut Vec<String>) -> io::Result<bool> {
+    if path.extension().is_none_or(|extension| extension != "dat") {
+        return Ok(true);
+    }
+    let (mut file, mut end) = (File::open(path)?, [0; USUAL_END.len()]);
+    if !files::name(path).contains("_lazy_")
+        && file.seek(SeekFrom::End(-(end.len() as i64))).is_ok()
+    {
+        file.read_exact(&mut end)?;
+    }
+    Ok(end == USUAL_END || walk(&fs::read(path)?, parts).is_some())
+}
+
+/// `None` unless `bytes` are exactly one map.
+fn walk(mut bytes: &[u8], parts: &mut Vec<String>) -> Option<()> {
+    use Marker::*;
+    let rest = &mut bytes;
+    let mut pending = 2 * u64::from(decode::read_map_len(rest).ok()?);
+    let mut last_strings: [&[u8]; 2] = [b"", b""];
+    while pending > 0 {
+        let marker = Marker::from_u8(*rest.first()?);
+        let (len, values) = match marker {
+            FixMap(_) | Map16 | Map32 => (0, 2 * u64::from(decode::read_map_len(rest).ok()?)),
+            FixArray(_) | Array16 | Array32 => (0, decode::read_array_len(rest).ok()?.into()),
+            FixStr(_) | Str8 | Str16 | Str32 => (decode::read_str_len(rest).ok()?, 0),
+            Bin8 | Bin16 | Bin32 => (decode::read_bin_len(rest).ok()?, 0),
+            FixPos(_) | FixNeg(_) | Null | True | False => (1, 0),
+            U8 | I8 => (2, 0),
+            U16 | I16 => (3, 0),
+            U32 | I32 | F32 => (5, 0),
+            U64 | I64 | F64 => (9, 0),
+            _ => return None,
+        };
+        let taken = rest.split_off(..len as usize)?;
+        if matches!(marker, FixStr(_) | Str8 | Str16 | Str32) {
+            if last_strings == [&b"Placeholder"[..], b"value"] {
+                parts.push(str::from_utf8(taken).ok()?.to_owned());
+            }
+            last_strings = [last_strings[1], taken];
+        }
+        pending = (pending - 1).saturating_add(values);
+    }
+    rest.is_empty().then_some(())
+}
+
+/// Whether a code object or bundle is as long as its headers say.
+fn is_whole_code(path: &Path) -> io::Result<bool> {
+    let (file, mut head) = (File::open(path)?, Vec::new());
+    let len = file.metadata()?.len();
+    file.take(4096).read_to_end(&mut head)?;
+    if head.starts_with(b"\x7fELF") && head.len() >= 64 {
+        // A linker writes the section headers last, and each has 64 bytes.
+        let start = u64::from_le_bytes(std::array::from_fn(|at| head[40 + at]));
+        let count = u16::from_le_bytes([head[60], head[61]]);
+        return Ok(start.saturating_add(64 * u64::from(count)) <= len);
+    }
+    let measure = |bytes: &[u8]| rocmkit_object::image_len(|n| &bytes[..n.min(bytes.len())]);
+    // The oldest compressed bundles do not state their length.
+    let stated = match measure(&head) {
+        Err(_) => measure(&fs::read(path)?),
+        stated => stated,
+    };
+    Ok(stated.is_ok_and(|stated| stated as u64 <= len))
+}
