@@ -8,7 +8,7 @@
 use super::Transform;
 use super::element::{Form, Kind};
 use super::layout::{Layout, Side};
-use crate::hip::status::call;
+use crate::hip::memory::rows::{self, Stepped};
 use crate::library::operand::Span;
 use crate::sys::hip::hipMemcpyDeviceToDevice;
 use crate::{Buffer, Result, Stream};
@@ -58,19 +58,11 @@ impl Detour {
     pub unsafe fn spread(&self, stream: &Stream, plane: &Span<'_>) -> Result<Buffer<u8>> {
         let (size, len) = self.input();
         let mut copy = stream.alloc::<u8>(2 * size * len)?;
-        let (to, from, way) = (Span::write(&mut copy), plane, hipMemcpyDeviceToDevice);
+        let to = Span::write(&mut copy);
+        let sides = [Stepped(to.start, 2 * size), Stepped(plane.start, size)];
         // SAFETY: the caller's promise, and the copy has twice the room. Both are declared.
-        stream.submit(&[from.access, to.access], |raw| unsafe {
-            call!(hipMemcpy2DAsync(
-                to.start,
-                2 * size,
-                from.start,
-                size,
-                size,
-                len,
-                way,
-                raw
-            ))
+        stream.submit(&[plane.access, to.access], |raw| unsafe {
+            rows::copy(raw, sides, size, len, hipMemcpyDeviceToDevice)
         })?;
         Ok(copy)
     }
