@@ -1,8 +1,8 @@
 //! Instructions as the decoder leaves them: every field resolved, ready to run.
 
 use super::exec::plain::Plain;
-use super::ops::kernel::Kernel;
-use super::ops::rounding::Exact;
+use super::semantics::kernel::Kernel;
+use super::semantics::rounding::Exact;
 
 /// Indices into a wave's scalar registers. Those below 128 are the hardware's own numbers.
 pub mod sreg {

@@ -1,7 +1,7 @@
 //! An interpreter of gfx11.5 machine code.
 //!
 //! `decode` turns machine code into the forms of `inst`, once for each kernel, with the operations
-//! of `ops`. `schedule` interleaves the waves of a dispatch, and `exec` runs one of them, 32 lanes
+//! of `semantics`. `schedule` interleaves the waves of a dispatch, and `exec` runs one of them, 32 lanes
 //! a step.
 
 mod code;
@@ -12,9 +12,9 @@ mod inst;
 mod interface;
 mod launch;
 mod listing;
-mod ops;
 mod row;
 mod schedule;
+mod semantics;
 mod space;
 
 use std::sync::Mutex;

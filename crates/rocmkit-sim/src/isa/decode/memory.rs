@@ -6,7 +6,7 @@ use crate::isa::inst::Part::{self, High, Low, Whole};
 use crate::isa::inst::{
     Action, Address, AtomicFn, Cross, CrossOp, Inst, ScalarLoad, Src, Transfer, Ty, sreg,
 };
-use crate::isa::ops::atomic::*;
+use crate::isa::semantics::atomic::*;
 
 const fn load(signed: bool, part: Part) -> Action {
     Action::Load { signed, part }

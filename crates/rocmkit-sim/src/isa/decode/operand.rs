@@ -2,7 +2,7 @@
 
 use super::{Decoder, Decoding, Refusal};
 use crate::isa::inst::{Scalar, ScalarDst, Src, Ty, sreg};
-use crate::isa::ops::float::{narrow, narrow_bf16};
+use crate::isa::semantics::float::{narrow, narrow_bf16};
 use crate::isa::space::{LDS_APERTURE, SCRATCH_APERTURE};
 
 pub const LITERAL: u32 = 255;

@@ -5,8 +5,8 @@ use super::vector::when;
 use super::{Decoder, Decoding, UNKNOWN, bit, bits};
 use crate::isa::inst::modifier::{ABS, HIGH, NEG, SECOND_LOW, SECOND_NEG};
 use crate::isa::inst::{Element, Inst, Src, Ty, Valu, Wmma};
-use crate::isa::ops::packed::{dot_product, halves};
-use crate::isa::ops::vector::{Op, TABLE, find};
+use crate::isa::semantics::packed::{dot_product, halves};
+use crate::isa::semantics::vector::{Op, TABLE, find};
 
 /// The fields of the encoding. Those of two elements are for the low and the high result, and
 /// have a bit for each source.

@@ -5,9 +5,9 @@ use super::{Decoder, Decoding, UNKNOWN, bits};
 use crate::isa::inst::{
     Condition, Control, Field, Inst, Salu, Scalar, Target, Ty, Valu, hwreg, modifier, sreg,
 };
-use crate::isa::ops::scalar::{self, ScalarOp};
-use crate::isa::ops::vector::{Op, TABLE, find};
-use crate::isa::ops::{compare, vector};
+use crate::isa::semantics::scalar::{self, ScalarOp};
+use crate::isa::semantics::vector::{Op, TABLE, find};
+use crate::isa::semantics::{compare, vector};
 
 const NO_MESSAGES: &str = "messages to the host (printf, device malloc) are not simulated";
 

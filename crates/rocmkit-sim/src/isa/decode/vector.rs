@@ -4,8 +4,8 @@ use super::operand::{BAD_OPERAND, LITERAL, VGPR, readable, writable};
 use super::{Decoder, Decoding, UNKNOWN, bit, bits};
 use crate::isa::inst::modifier::{ABS, HIGH, NEG};
 use crate::isa::inst::{Cross, CrossOp, Dpp, Inst, Src, Ty, Valu, sreg};
-use crate::isa::ops::compare;
-use crate::isa::ops::vector::{DOT2ACC_BF16, Form, MOVE, Op, TABLE, find, op};
+use crate::isa::semantics::compare;
+use crate::isa::semantics::vector::{DOT2ACC_BF16, Form, MOVE, Op, TABLE, find, op};
 
 const VOP2: u32 = 256;
 const VOP1: u32 = 384;

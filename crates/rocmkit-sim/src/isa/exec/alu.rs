@@ -3,9 +3,9 @@
 use super::wave::{Bank, Mode, Wave};
 use crate::isa::inst::modifier::{ABS, HIGH, NEG, SECOND_LOW, SECOND_NEG};
 use crate::isa::inst::{Dpp, ScalarDst, Src, Ty, Valu, sreg};
-use crate::isa::ops::float::{narrow, widen};
-use crate::isa::ops::kernel::Args;
 use crate::isa::row::{Host, LANES, Row, Rows, active, has, join, mask_of};
+use crate::isa::semantics::float::{narrow, widen};
+use crate::isa::semantics::kernel::Args;
 
 /// Room for the sources that are not simply registers, and for two results.
 pub struct Workspace {

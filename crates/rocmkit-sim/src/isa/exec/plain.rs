@@ -3,8 +3,8 @@
 
 use super::wave::{Bank, Wave};
 use crate::isa::inst::{Inst, Ty, Valu};
-use crate::isa::ops::kernel::RowsFn;
 use crate::isa::row::{Row, Rows};
+use crate::isa::semantics::kernel::RowsFn;
 
 /// A [`Valu`] with its operands resolved to rows of the bank.
 pub struct Plain {

@@ -5,9 +5,9 @@
 
 use super::wave::{Bank, Wave};
 use crate::isa::inst::{Element, Wmma};
-use crate::isa::ops::float::{narrow, narrow_bf16, widen, widen_bf16};
-use crate::isa::ops::packed::field;
 use crate::isa::row::{Host, Row};
+use crate::isa::semantics::float::{narrow, narrow_bf16, widen, widen_bf16};
+use crate::isa::semantics::packed::field;
 
 const K: usize = 16;
 

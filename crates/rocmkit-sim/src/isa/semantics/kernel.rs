@@ -171,10 +171,10 @@ pub unsafe fn each_lane<R: Output>(
 /// A kernel that runs lane by lane: for rare operations, and those that would not vectorise.
 macro_rules! serial {
     (|$($name:ident: $t:ty),*| $body:expr) => {
-        $crate::isa::ops::kernel::Kernel {
+        $crate::isa::semantics::kernel::Kernel {
             lane: |mut inputs| {
-                $(let $name = <$t as $crate::isa::ops::kernel::Input>::take(&mut inputs);)*
-                $crate::isa::ops::kernel::Output::split($body)
+                $(let $name = <$t as $crate::isa::semantics::kernel::Input>::take(&mut inputs);)*
+                $crate::isa::semantics::kernel::Output::split($body)
             },
             rows: None,
         }
@@ -184,7 +184,7 @@ macro_rules! serial {
 /// A kernel that is also compiled for a whole row.
 macro_rules! wide {
     (|$($name:ident: $t:ty),*| $body:expr) => {{
-        use $crate::isa::ops::kernel::{Input, Inputs, Kernel, each_lane};
+        use $crate::isa::semantics::kernel::{Input, Inputs, Kernel, each_lane};
         use $crate::isa::row::Rows;
         #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma,bmi1,popcnt"))]
         unsafe fn rows(a: *const Rows, b: *const Rows, c: *const Rows, flags: u32, out: *mut Rows) -> u32 {

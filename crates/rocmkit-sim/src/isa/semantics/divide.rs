@@ -5,8 +5,8 @@ macro_rules! division {
         pub mod $module {
             use std::cmp::Ordering;
 
-            use crate::isa::ops::float::power_of_two;
-            use crate::isa::ops::rounding::Sum;
+            use crate::isa::semantics::float::power_of_two;
+            use crate::isa::semantics::rounding::Sum;
 
             const FRACTION: u32 = <$t>::MANTISSA_DIGITS - 1;
 
