@@ -43,6 +43,8 @@ impl Gpu {
             return Err(Error::new(ErrorKind::NoDevice, message)
                 .with_remedy("devices count from 0, and HIP_VISIBLE_DEVICES may hide some"));
         }
+        // The workarounds need the runtime's version, and could not report a failure to learn it.
+        crate::defects::System::current()?;
         ending::prepare();
         let ordinal = ordinal as c_int;
         let mut known = KNOWN.lock();

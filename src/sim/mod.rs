@@ -73,3 +73,10 @@ pub fn set_seed(seed: u64) -> Result<()> {
 pub fn set_step_budget(instructions: u64) -> Result<()> {
     control::set(c"step_budget", instructions)
 }
+
+/// Sets whether another thread's `hipMemcpy` and the like spoil the captures that this thread
+/// begins, as they do on hardware. It overrides `ROCMKIT_SIM_STRICT_CAPTURE` and the profile, for
+/// tests that share a process with others that make such calls.
+pub fn set_strict_capture(is_strict: bool) -> Result<()> {
+    control::set(c"strict_capture", is_strict.into())
+}

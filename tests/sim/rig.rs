@@ -59,6 +59,8 @@ pub fn last_fault() -> String {
 
 pub fn new_device() -> Device {
     crate::support::choose_runtime();
+    // Other tests of this process call `hipMemcpy` with no regard to captures.
+    sim::set_strict_capture(false).unwrap();
     sim::add_device(64 << 20).unwrap()
 }
 

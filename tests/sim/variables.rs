@@ -78,6 +78,18 @@ device_tests! {
         }
     }
 
+    fn a_thread_can_say_whether_its_captures_are_strict() {
+        if rerun(&[("ROCMKIT_SIM_STRICT_CAPTURE", "1")]).is_none() {
+            let stream = stream();
+            for (is_strict, expected) in [(false, hipSuccess), (true, hipErrorStreamCaptureInvalidated)] {
+                sim::set_strict_capture(is_strict).unwrap();
+                hip!(hipStreamBeginCapture(stream.as_raw(), hipStreamCaptureModeRelaxed));
+                std::thread::spawn(|| status!(hipDeviceSynchronize())).join().unwrap();
+                assert_eq!(status!(hipStreamEndCapture(stream.as_raw(), &mut std::ptr::null_mut())), expected);
+            }
+        }
+    }
+
     #[cfg(unix)]
     fn the_report_lists_calls_kernels_and_leaks() -> Result<()> {
         let folder = tempfile::tempdir().unwrap();

@@ -25,6 +25,7 @@ pub struct Thread {
     pub added_devices: Cell<usize>,
     pub seed: Cell<Option<u64>>,
     pub step_budget: Cell<Option<u64>>,
+    pub strict_capture: Cell<Option<bool>>,
     pub injection: Cell<Option<Injection>>,
     /// The call that `injection` failed.
     pub injected: Cell<Option<&'static str>>,
@@ -42,6 +43,7 @@ thread_local! {
             added_devices: Cell::new(0),
             seed: Cell::new(None),
             step_budget: Cell::new(None),
+            strict_capture: Cell::new(None),
             injection: Cell::new(None),
             injected: Cell::new(None),
         }

@@ -129,6 +129,7 @@ impl Platforms {
         cargo
             .run_with("ROCM_PATH", env::join_paths(roots)?)
             .run_with("ROCMKIT_TEST_RUNTIME", "installed")
+            .run_with("ROCMKIT_SIM_STRICT_CAPTURE", "1")
             .run_with("ROCMKIT_TEST_ROCM_7_2", ROCM_7_2.root()?)
             .run_with("ROCMKIT_TEST_ROCM_6_4", ROCM_6_4.root()?)
             .run_with("ROCMKIT_TEST_ROCM_5_7", ROCM_5_7.root()?)

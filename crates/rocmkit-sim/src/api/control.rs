@@ -70,10 +70,11 @@ pub(super) extern "C" fn rocmkitSimSet(name: Text, value: u64) -> Status {
             match &*name.get()? {
                 "seed" => thread.seed.set(Some(value)),
                 "step_budget" => thread.step_budget.set(Some(value)),
+                "strict_capture" => thread.strict_capture.set(Some(value != 0)),
                 other => {
                     return Err(failure!(
                         INVALID_VALUE,
-                        "`{other}` is not a setting; there are `seed` and `step_budget`"
+                        "`{other}` is not a setting; there are `seed`, `step_budget` and `strict_capture`"
                     ));
                 }
             }

@@ -20,6 +20,8 @@ pub(super) struct Capture {
     origin: Handle,
     mode: CaptureMode,
     thread: u64,
+    /// Whether other threads' blocking calls spoil it, whatever its mode.
+    is_strict: bool,
     /// It is one of the runtime's graphs from the start, so that nodes can be added by hand.
     graph: Handle,
     /// The recorded nodes that must be joined: all but those whose stream was told to forget them.
@@ -70,6 +72,11 @@ impl Runtime {
 
 impl State {
     pub fn begin_capture(&mut self, origin: Handle, mode: CaptureMode) -> Result {
+        let own = THREAD.with(|thread| thread.strict_capture.get());
+        let is_strict = own.unwrap_or(
+            self.settings.strict_capture
+                || self.settings.profile.has(Quirk::BlockingCopySpoilsCapture),
+        );
         let stream = self.streams.get_mut(origin)?;
         ensure!(
             stream.role != Role::Null,
@@ -86,6 +93,7 @@ impl State {
             origin,
             mode,
             thread: thread_id(),
+            is_strict,
             graph,
             to_join: BTreeSet::new(),
             invalidated: None,
@@ -317,10 +325,10 @@ impl State {
     /// thread's captures. Tests that share a process would then fail each other, so that takes a
     /// setting or a profile here.
     pub fn forbid_in_any_capture(&mut self, call: &str, status: Status) -> Result {
-        let strict = self.settings.strict_capture
-            || self.settings.profile.has(Quirk::BlockingCopySpoilsCapture);
         self.forbid(call, status, |_, capture| {
-            strict || capture.mode == CaptureMode::Global || capture.thread == thread_id()
+            capture.is_strict
+                || capture.mode == CaptureMode::Global
+                || capture.thread == thread_id()
         })
     }
 
