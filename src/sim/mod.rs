@@ -1,4 +1,4 @@
-//! The simulated gfx1151, and its controls for tests.
+//! The simulated GPU, and its controls for tests.
 //!
 //! The feature `sim` embeds the simulator, and `enable` or `ROCMKIT_DEVICE=sim` chooses it. The
 //! controls here work on that, and equally on the stand-in HIP library, which needs no feature. On

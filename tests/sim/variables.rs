@@ -38,6 +38,24 @@ device_tests! {
         Ok(())
     }
 
+    fn another_gpu_can_be_chosen() -> Result<()> {
+        // The version, whether it is an APU, the multiprocessors and the registers of each.
+        let gpus = [("gfx1100", [11, 0, 0, 48, 196_608]), ("gfx1150", [11, 5, 1, 8, 131_072])];
+        if gpus.iter().all(|gpu| rerun(&[("ROCMKIT_SIM_GPU", gpu.0)]).is_some()) {
+            return Ok(());
+        }
+        let (device, target) = (device(), std::env::var("ROCMKIT_SIM_GPU").unwrap());
+        assert_eq!(device.name(), format!("AMD {target} (simulated)"));
+        let all = device.properties().as_raw();
+        let facts = [all.major, all.minor, all.integrated, all.multiProcessorCount, all.regsPerMultiprocessor];
+        assert!(gpus.contains(&(&device.target().to_string(), facts)), "{target}: {facts:?}");
+        let last = all.multiProcessorCount as u32 - 1;
+        assert_eq!(device.stream_confined_to([1, last])?.allowed_multiprocessors()?, [1, last]);
+        assert!(device.stream()?.allowed_multiprocessors()?.into_iter().eq(0..=last));
+        assert!(device.load(crate::rig::KERNELS).unwrap_err().to_string().contains(&target));
+        Ok(())
+    }
+
     fn no_device_can_be_simulated_too() {
         if rerun(&[("ROCMKIT_SIM_DEVICES", "0")]).is_none() {
             choose_runtime();
@@ -46,7 +64,7 @@ device_tests! {
     }
 
     fn a_bad_value_fails_every_call_and_is_named() {
-        for variable in [("ROCMKIT_SIM_SEED", "ten"), ("ROCMKIT_SIM_FAIL", "ten"), ("ROCMKIT_SIM_FAIL", "ten:1")] {
+        for variable in [("ROCMKIT_SIM_SEED", "ten"), ("ROCMKIT_SIM_GPU", "ten"), ("ROCMKIT_SIM_FAIL", "ten"), ("ROCMKIT_SIM_FAIL", "ten:1")] {
             if rerun(&[variable]).is_none() {
                 choose_runtime();
                 assert_error(Device::new(0), ErrorKind::Other, "ROCMKIT_SIM_");

@@ -105,7 +105,7 @@ impl Rocm {
             } else {
                 "There is no AMD GPU here, so"
             };
-            eprintln!("{why} kernels run on a simulated gfx1151");
+            eprintln!("{why} kernels run on a simulated GPU");
             standin::build(&Cargo::default(), &standin::root())?;
             roots.insert(0, standin::root());
         }

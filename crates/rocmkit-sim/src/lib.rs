@@ -1,4 +1,4 @@
-//! A simulated AMD gfx1151 behind the HIP C API.
+//! A simulated AMD GPU behind the HIP C API.
 //!
 //! It runs the code objects that a real card gets, and reports the bugs that a card would hide.
 //! Programs reach it through `rocmkit`'s feature `sim`, or through `rocmkit-standin`, which builds

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use crate::caller::Injection;
-use crate::model::Profile;
+use crate::model::{Gpu, Profile};
 use crate::status::{Result, ensure, failure};
 
 /// The most devices that `ROCMKIT_SIM_DEVICES` may ask for.
@@ -13,6 +13,7 @@ const MAX_DEVICES: u64 = 64;
 
 /// What holds for the whole process, unless a thread overrides it.
 pub struct Settings {
+    pub gpu: &'static Gpu,
     pub profile: &'static Profile,
     pub devices: usize,
     pub memory: u64,
@@ -43,6 +44,7 @@ fn read() -> Result<Settings> {
         crate::report::write_at_exit()?;
     }
     Ok(Settings {
+        gpu: gpu(text("ROCMKIT_SIM_GPU").as_deref().unwrap_or(Gpu::DEFAULT))?,
         profile: text("ROCMKIT_SIM_RUNTIME").map_or(Ok(&Profile::IDEAL), |name| profile(&name))?,
         devices: devices as usize,
         memory: number("ROCMKIT_SIM_MEMORY")?.unwrap_or(8 << 30),
@@ -74,6 +76,17 @@ fn number(name: &str) -> Result<Option<u64>> {
         })
     };
     text(name).map(parse).transpose()
+}
+
+fn gpu(target: &str) -> Result<&'static Gpu> {
+    Gpu::named(target).ok_or_else(|| {
+        let targets: Vec<_> = Gpu::ALL.iter().map(|gpu| gpu.target).collect();
+        failure!(
+            NOT_INITIALIZED,
+            "ROCMKIT_SIM_GPU is `{target}`, which is not one of {}",
+            targets.join(", ")
+        )
+    })
 }
 
 fn profile(name: &str) -> Result<&'static Profile> {

@@ -1,4 +1,4 @@
-//! The simulated gfx1151, as a library that takes the place of AMD's HIP runtime.
+//! The simulated GPU, as a library that takes the place of AMD's HIP runtime.
 //!
 //! Each export is one jump into `rocmkit-sim`, which leaves the arguments as they are. So the
 //! simulator is compiled once, and only this library carries HIP's symbol names.

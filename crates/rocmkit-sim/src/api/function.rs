@@ -4,12 +4,9 @@ use std::ffi::{c_int, c_uint};
 use std::sync::Arc;
 
 use super::{Out, call, fat_binary};
-use crate::runtime::hardware::{LDS_BYTES, MAX_BLOCK, PROCESSORS};
+use crate::runtime::hardware::{LDS_BYTES, MAX_BLOCK};
 use crate::runtime::{Function, Handle, Runtime};
 use crate::status::{Result, Status, ensure, failure};
-
-/// The compute capability, as `major * 10 + minor`.
-const BINARY_VERSION: c_int = 115;
 
 /// A `hipFuncAttributes`.
 #[repr(C)]
@@ -28,8 +25,10 @@ pub(super) struct Attributes {
 
 impl Attributes {
     fn of(function: &Function) -> Self {
+        let (major, minor) = function.gpu.version;
+        let version = (major * 10 + minor) as c_int;
         Self {
-            binary_version: BINARY_VERSION,
+            binary_version: version,
             cache_mode: 0,
             constant_bytes: 0,
             local_bytes: function.scratch as usize,
@@ -37,7 +36,7 @@ impl Attributes {
             max_block: function.max_block as c_int,
             registers: function.vgprs as c_int,
             lds_carveout: 0,
-            ptx_version: BINARY_VERSION,
+            ptx_version: version,
             lds_bytes: function.lds as usize,
         }
     }
@@ -153,7 +152,7 @@ fn best_block(
             .find(|&size| function.occupancy(size, 0) > 0)
             .unwrap_or(1);
         block.set(best as c_int)?;
-        grid.set((function.occupancy(best, lds) * PROCESSORS) as c_int)
+        grid.set((function.occupancy(best, lds) * function.gpu.processors) as c_int)
     })
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::graph_node::KernelParameters;
 use super::{In, Out, call, explain, fat_binary};
 use crate::model::Quirk;
-use crate::runtime::hardware::{LDS_BYTES, MAX_BLOCK, PROCESSORS};
+use crate::runtime::hardware::{LDS_BYTES, MAX_BLOCK};
 use crate::runtime::{Arguments, Function, Handle, Launch, Module, Runtime, Shape, Task};
 use crate::status::{self, Failure, Result, Status, ensure, failure};
 
@@ -90,7 +90,7 @@ impl Request {
             dynamic_lds: self.lds as u32,
             cooperative: self.cooperative,
         };
-        let resident = function.occupancy(items, self.lds) * PROCESSORS;
+        let resident = function.occupancy(items, self.lds) * function.gpu.processors;
         ensure!(
             !self.cooperative || shape.workgroups() <= resident.into(),
             COOPERATIVE_TOO_LARGE,

@@ -3,9 +3,9 @@
 use std::ffi::{c_char, c_int};
 
 use super::{Out, Text, call};
-use crate::model::Quirk;
+use crate::model::{Gpu, Quirk};
 use crate::runtime::Runtime;
-use crate::runtime::hardware::{self, LDS_BYTES, MAX_BLOCK, PITCH_ALIGNMENT, PROCESSORS};
+use crate::runtime::hardware::{LDS_BYTES, MAX_BLOCK, PITCH_ALIGNMENT};
 use crate::status::{Result, Status, ensure, failure};
 
 /// The size of `hipDeviceProp_tR0600`.
@@ -32,13 +32,13 @@ const MANAGED_OR_COOPERATIVE: [u32; 4] = [9, 10, 13, 24];
 /// Each `hipDeviceAttribute_t` that the real runtime answers, with its field and its value. What
 /// is not listed is 0, and textures are: they are not simulated.
 #[rustfmt::skip]
-const FACTS: &[(u32, Field, u32)] = &[
+fn facts(gpu: &Gpu) -> Vec<(u32, Field, u32)> { vec![
     (0, Int(580), 0), // EccEnabled
     (1, Int(716), 0), // AccessPolicyMaxWindowSize
     (2, Int(600), 8), // AsyncEngineCount
     (3, Int(400), 1), // CanMapHostMemory
     (4, Int(684), 1), // CanUseHostPointerForRegisteredMem
-    (5, Int(348), 2_900_000), // ClockRate
+    (5, Int(348), gpu.clock_mhz * 1000), // ClockRate
     (6, Int(404), 0), // ComputeMode
     (7, Int(680), 0), // ComputePreemptionSupported
     (8, Int(576), 1), // ConcurrentKernels
@@ -49,13 +49,13 @@ const FACTS: &[(u32, Field, u32)] = &[
     (13, Int(708), 1), // DirectManagedMemAccessFromHost
     (14, Int(632), 1), // GlobalL1CacheSupported
     (15, Int(664), 1), // HostNativeAtomicSupported
-    (16, Int(396), 1), // Integrated
+    (16, Int(396), gpu.integrated.into()), // Integrated
     (17, Int(656), 0), // IsMultiGpuBoard
     (18, Int(392), 0), // KernelExecTimeout
-    (19, Int(616), 2 << 20), // L2CacheSize
+    (19, Int(616), gpu.l2_mib << 20), // L2CacheSize
     (20, Int(636), 1), // LocalL1CacheSupported
     (22, Int(280), 0), // LuidDeviceNodeMask
-    (23, Int(360), 11), // ComputeCapabilityMajor
+    (23, Int(360), gpu.version.0), // ComputeCapabilityMajor
     (24, Int(652), 1), // ManagedMemory
     (25, Int(712), 64), // MaxBlocksPerMultiProcessor
     (26, Int(324), MAX_BLOCK), // MaxBlockDimX
@@ -77,19 +77,19 @@ const FACTS: &[(u32, Field, u32)] = &[
     (56, Int(320), MAX_BLOCK), // MaxThreadsPerBlock
     (57, Int(624), 2048), // MaxThreadsPerMultiProcessor
     (58, Size(312), 0x7fff_ffff), // MaxPitch
-    (59, Int(612), 256), // MemoryBusWidth
-    (60, Int(608), 1_000_000), // MemoryClockRate
-    (61, Int(364), 5), // ComputeCapabilityMinor
+    (59, Int(612), gpu.bus_bits), // MemoryBusWidth
+    (60, Int(608), gpu.memory_mhz * 1000), // MemoryClockRate
+    (61, Int(364), gpu.version.1), // ComputeCapabilityMinor
     (62, Int(660), 0), // MultiGpuBoardGroupID
-    (63, Int(388), PROCESSORS), // MultiprocessorCount
+    (63, Int(388), gpu.processors), // MultiprocessorCount
     (65, Int(672), 0), // PageableMemoryAccess
     (66, Int(704), 0), // PageableMemoryAccessUsesHostPageTables
     (ATTRIBUTE_PCI_BUS, Int(584), 0), // PciBusId
     (68, Int(588), 0), // PciDeviceId
     (69, Int(592), 0), // PciDomainId
-    (70, Int(620), 2 << 20), // PersistingL2CacheMaxSize
-    (71, Int(304), 196_608), // MaxRegistersPerBlock
-    (72, Int(648), 196_608), // MaxRegistersPerMultiprocessor
+    (70, Int(620), gpu.l2_mib << 20), // PersistingL2CacheMaxSize
+    (71, Int(304), gpu.registers()), // MaxRegistersPerBlock
+    (72, Int(648), gpu.registers()), // MaxRegistersPerMultiprocessor
     (73, Size(720), 0), // ReservedSharedMemPerBlock
     (74, Size(296), LDS_BYTES), // MaxSharedMemoryPerBlock
     (75, Size(696), LDS_BYTES), // SharedMemPerBlockOptin
@@ -117,14 +117,14 @@ const FACTS: &[(u32, Field, u32)] = &[
     (10012, Int(1468), 0), // AsicRevision
     (10013, Absent, 1), // CanUseStreamWaitValue
     (10014, Absent, 0), // ImageSupport
-    (10015, Absent, PROCESSORS), // PhysicalMultiProcessorCount
+    (10015, Absent, gpu.processors), // PhysicalMultiProcessorCount
     (10016, Absent, 1), // FineGrainSupport
     (10017, Absent, 100_000), // WallClockRate
     (10018, Absent, 1), // NumberOfXccs
     (10019, Absent, 256), // MaxAvailableVgprsPerThread
-    (10020, Absent, 0x1586), // PciChipId
+    (10020, Absent, gpu.pci_id), // PciChipId
     (NO_ATTRIBUTE, Int(1428), 0b0_1001_0111_1111_1111), // arch: atomics, doubles, votes, shuffles, system fences, 3-D grids
-];
+] }
 
 fn value(runtime: &Runtime, attribute: u32, listed: u32, device: usize) -> u64 {
     let is_lacking = runtime.settings.profile.has(Quirk::NoManagedOrCooperative);
@@ -172,10 +172,11 @@ pub(super) extern "C" fn hipGetDevicePropertiesR0600(
         let mut bytes = [0; SIZE];
         let mut put =
             |offset: usize, value: &[u8]| bytes[offset..][..value.len()].copy_from_slice(value);
-        put(0, hardware::NAME.as_bytes());
+        let gpu = runtime.settings.gpu;
+        put(0, gpu.name().as_bytes());
         put(UUID, &uuid(device));
-        put(ARCH_NAME, hardware::TARGET.as_bytes());
-        for &(attribute, field, listed) in FACTS {
+        put(ARCH_NAME, gpu.target.as_bytes());
+        for (attribute, field, listed) in facts(gpu) {
             let value = value(runtime, attribute, listed, device).to_le_bytes();
             match field {
                 Int(offset) => put(offset, &value[..4]),
@@ -194,8 +195,8 @@ pub(super) extern "C" fn hipDeviceGetAttribute(
 ) -> Status {
     call("hipDeviceGetAttribute", |runtime| {
         let device = runtime.ordinal(device)?;
-        let fact = FACTS
-            .iter()
+        let fact = facts(runtime.settings.gpu)
+            .into_iter()
             .find(|fact| fact.0 == attribute && attribute != NO_ATTRIBUTE);
         let fact = fact
             .ok_or_else(|| failure!(INVALID_VALUE, "there is no device attribute {attribute}"))?;
@@ -207,7 +208,7 @@ pub(super) extern "C" fn hipDeviceGetAttribute(
 pub(super) extern "C" fn hipDeviceGetName(name: Out<c_char>, room: c_int, device: c_int) -> Status {
     call("hipDeviceGetName", |runtime| {
         runtime.ordinal(device)?;
-        write_text(&name, room, hardware::NAME)
+        write_text(&name, room, &runtime.settings.gpu.name())
     })
 }
 
@@ -245,8 +246,9 @@ pub(super) extern "C" fn hipDeviceComputeCapability(
 ) -> Status {
     call("hipDeviceComputeCapability", |runtime| {
         runtime.ordinal(device)?;
-        major.set(11)?;
-        minor.set(5)
+        let version = runtime.settings.gpu.version;
+        major.set(version.0 as c_int)?;
+        minor.set(version.1 as c_int)
     })
 }
 

@@ -3,7 +3,7 @@
 use std::ffi::{c_int, c_uint, c_void};
 
 use super::{In, Out, call};
-use crate::runtime::{Callback, Handle, Task, hardware};
+use crate::runtime::{Callback, Handle, Task};
 use crate::status::{Status, ensure, failure};
 
 const NON_BLOCKING: c_uint = 1;
@@ -50,12 +50,17 @@ pub(super) extern "C" fn hipExtStreamCreateWithCUMask(
     call("hipExtStreamCreateWithCUMask", |runtime| {
         stream.check()?;
         ensure!(words > 0, INVALID_VALUE, "the mask has no words");
-        let processors = mask.get()? & hardware::ALL_PROCESSORS;
+        let gpu = runtime.settings.gpu;
+        let mut processors = 0;
+        for word in 0..words.min(gpu.processors.div_ceil(32)) {
+            processors |= u64::from(mask.element(word as usize)?) << (word * 32);
+        }
+        processors &= gpu.all_processors();
         let handle = runtime.new_stream(true, 0)?;
         runtime.note_masked(handle)?;
         // A mask that names no processor means all of them.
         if processors != 0 {
-            runtime.streams.get_mut(handle)?.processors = processors;
+            runtime.streams.get_mut(handle)?.processors = Some(processors);
         }
         stream.set(handle)
     })
@@ -67,9 +72,23 @@ pub(super) extern "C" fn hipExtStreamGetCUMask(
     mask: Out<u32>,
 ) -> Status {
     call("hipExtStreamGetCUMask", |runtime| {
-        ensure!(words > 0, INVALID_VALUE, "the mask has no words");
+        let gpu = runtime.settings.gpu;
+        let needed = gpu.processors.div_ceil(32);
+        ensure!(
+            words >= needed,
+            INVALID_VALUE,
+            "the mask has {words} words, and the device needs {needed}"
+        );
         let stream = runtime.resolve(stream)?;
-        mask.set(runtime.streams.get(stream)?.processors)
+        let processors = runtime
+            .streams
+            .get(stream)?
+            .processors
+            .unwrap_or(gpu.all_processors());
+        (0..needed).try_for_each(|word| {
+            mask.element(word as usize)
+                .set((processors >> (word * 32)) as u32)
+        })
     })
 }
 

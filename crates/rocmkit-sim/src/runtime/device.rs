@@ -8,18 +8,8 @@ use super::{Handle, Kind, State, new_handle};
 use crate::caller::{THREAD, current_device};
 use crate::status::{Result, ensure, failure};
 
-/// The figures of a gfx1151 with 40 compute units.
+/// The limits that every simulated GPU has. What differs is in [`Gpu`](crate::model::Gpu).
 pub mod hardware {
-    pub const TARGET: &str = "gfx1151";
-    pub const NAME: &str = "AMD gfx1151 (simulated)";
-    /// HIP counts workgroup processors, each of two compute units.
-    pub const PROCESSORS: u32 = 20;
-    pub const ALL_PROCESSORS: u32 = (1 << PROCESSORS) - 1;
-    pub const SIMDS_PER_PROCESSOR: u32 = 4;
-    pub const WAVES_PER_SIMD: u32 = 16;
-    /// In wave32. A wave64 takes twice the room.
-    pub const VGPRS_PER_SIMD: u32 = 1536;
-    pub const VGPR_GRANULE: u32 = 24;
     pub const MAX_BLOCK: u32 = 1024;
     pub const LDS_BYTES: u32 = 65536;
     pub const PITCH_ALIGNMENT: u64 = 256;

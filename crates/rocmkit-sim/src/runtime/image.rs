@@ -9,6 +9,8 @@ use object::{LittleEndian as LE, elf};
 use rocmkit_object::{CodeObject, ErrorKind, Kernel};
 
 use super::hardware;
+use crate::model::Gpu;
+use crate::settings::settings;
 use crate::status::{self, Failure, Result, ensure, failure};
 
 /// The most memory that a code object's segments may ask for.
@@ -56,6 +58,8 @@ impl Hidden {
 /// What launching a kernel needs to know.
 pub struct Function {
     pub name: Arc<str>,
+    /// What it was loaded for.
+    pub gpu: &'static Gpu,
     /// The offset of its descriptor in the image.
     pub descriptor: u64,
     pub kernarg_size: usize,
@@ -69,7 +73,7 @@ pub struct Function {
 }
 
 impl Function {
-    fn new(kernel: &Kernel, descriptor: u64) -> Self {
+    fn new(kernel: &Kernel, descriptor: u64, gpu: &'static Gpu) -> Self {
         let place = |arg: &rocmkit_object::Arg| {
             arg.offset() as usize..arg.offset() as usize + arg.size() as usize
         };
@@ -78,6 +82,7 @@ impl Function {
             kernel.args().iter().partition(|arg| arg.is_hidden());
         Self {
             name: kernel.name().into(),
+            gpu,
             descriptor,
             kernarg_size: ends.fold(kernel.kernarg_size() as usize, usize::max),
             arguments: explicit.into_iter().map(place).collect(),
@@ -95,10 +100,9 @@ impl Function {
 
     /// How many workgroups one processor holds at once.
     pub fn occupancy(&self, block: u32, dynamic_lds: u64) -> u32 {
-        let registers = (self.vgprs.clamp(1, 256) * (self.wave_size / 32))
-            .next_multiple_of(hardware::VGPR_GRANULE);
-        let waves = (hardware::VGPRS_PER_SIMD / registers).min(hardware::WAVES_PER_SIMD)
-            * hardware::SIMDS_PER_PROCESSOR;
+        let waves = self
+            .gpu
+            .waves(self.vgprs.clamp(1, 256) * (self.wave_size / 32));
         let by_lds =
             u64::from(hardware::LDS_BYTES) / dynamic_lds.saturating_add(self.lds.into()).max(1);
         match block {
@@ -136,12 +140,16 @@ impl Image {
     }
 
     pub fn parse(file: &[u8]) -> Result<Self> {
-        let target = hardware::TARGET.parse().map_err(refusal)?;
-        Self::lay_out(&rocmkit_object::select(file, &target).map_err(refusal)?)
+        let gpu = settings()?.gpu;
+        let target = gpu.target.parse().map_err(refusal)?;
+        Self::lay_out(
+            &rocmkit_object::select(file, &target).map_err(refusal)?,
+            gpu,
+        )
     }
 
     /// `CodeObject` has checked every range that this follows.
-    fn lay_out(code: &CodeObject) -> Result<Self> {
+    fn lay_out(code: &CodeObject, gpu: &'static Gpu) -> Result<Self> {
         let file = code.bytes();
         let header = elf::FileHeader64::<LE>::parse(file).map_err(malformed)?;
         let segments = header.program_headers(LE, file).map_err(malformed)?;
@@ -191,7 +199,7 @@ impl Image {
             let descriptor = globals
                 .remove(kernel.symbol())
                 .ok_or_else(|| malformed("a kernel has no descriptor"))?;
-            let function = Arc::new(Function::new(kernel, descriptor.start));
+            let function = Arc::new(Function::new(kernel, descriptor.start, gpu));
             functions.insert(function.name.clone(), function);
         }
         globals.shrink_to_fit();
@@ -265,7 +273,7 @@ fn refusal(error: rocmkit_object::Error) -> Failure {
         status,
         text: format!(
             "the simulated {} cannot load the image: {error}",
-            hardware::TARGET
+            settings().map_or("GPU", |settings| settings.gpu.target)
         ),
     }
 }

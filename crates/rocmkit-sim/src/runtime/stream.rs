@@ -9,7 +9,7 @@ use super::branches::Place;
 use super::capture::Position;
 use super::clock::Clock;
 use super::submission::{Feed, UNSENT};
-use super::{Handle, PROGRESS, State, Task, hardware};
+use super::{Handle, PROGRESS, State, Task};
 use crate::caller::{Caller, thread_id};
 use crate::model::Quirk;
 use crate::status::{Failure, Result, ensure};
@@ -38,8 +38,8 @@ pub struct Stream {
     pub device: usize,
     pub role: Role,
     pub priority: i32,
-    /// The processors that it may use. Time is not simulated, so this changes nothing.
-    pub processors: u32,
+    /// The processors that it may use, if not all. Time is not simulated, so this changes nothing.
+    pub processors: Option<u64>,
     pub(super) capture: Option<Position>,
     pub(super) slot: usize,
     /// What the task at the head of the queue is ordered after.
@@ -169,7 +169,7 @@ impl State {
             device,
             role,
             priority,
-            processors: hardware::ALL_PROCESSORS,
+            processors: None,
             capture: None,
             slot: start.slot,
             clock,
