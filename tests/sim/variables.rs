@@ -40,7 +40,7 @@ device_tests! {
 
     fn another_gpu_can_be_chosen() -> Result<()> {
         // The version, whether it is an APU, the multiprocessors and the registers of each.
-        let gpus = [("gfx1100", [11, 0, 0, 48, 196_608]), ("gfx1150", [11, 5, 1, 8, 131_072])];
+        let gpus = [("gfx1100", [11, 0, 0, 48, 196_608]), ("gfx1150", [11, 5, 1, 8, 131_072]), ("gfx1201", [12, 0, 0, 32, 196_608])];
         if gpus.iter().all(|gpu| rerun(&[("ROCMKIT_SIM_GPU", gpu.0)]).is_some()) {
             return Ok(());
         }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::decode::{Decoded, decode};
 use super::exec::plain::quicken;
+use super::family::Family;
 use super::inst::{Condition, Control, Inst};
 use super::interface::Region;
 
@@ -54,8 +55,10 @@ impl Code {
             }
             let (start, decoded) = (offset, image.decode(offset));
             offset = offset.wrapping_add(decoded.len as u64);
-            if let Inst::Nop = decoded.inst
-                && let Some(before) = self.slots[first as usize..].last_mut()
+            // A program counter of 48 bits is widened by its sign. The simulator's addresses have
+            // that bit set and zeros above it, and `s_getpc_b64` has given the whole of one.
+            if let Some(before) = self.slots[first as usize..].last_mut()
+                && (matches!(decoded.inst, Inst::Nop) || decoded.widens_pc(&before.inst))
                 && !matches!(before.inst, Inst::Branch { .. })
             {
                 before.count += 1;
@@ -94,14 +97,14 @@ impl Code {
 
 /// A loaded image. Kernels write to its variables, so its bytes are copied out and never borrowed.
 #[derive(Clone, Copy)]
-pub struct Image(Region);
+pub struct Image(Region, &'static Family);
 
 impl Image {
     /// # Safety
     ///
     /// The region must stay readable for as long as the image is used.
-    pub unsafe fn new(region: Region) -> Image {
-        Image(region)
+    pub unsafe fn new(region: Region, family: &'static Family) -> Image {
+        Image(region, family)
     }
 
     /// The `N` bytes at `offset`, and how many of them exist. None do at an unaligned offset.
@@ -123,6 +126,6 @@ impl Image {
 
     pub fn decode(self, offset: u64) -> Decoded {
         let (bytes, len) = self.read::<12>(offset);
-        decode(&bytes[..len])
+        decode(self.1, &bytes[..len])
     }
 }

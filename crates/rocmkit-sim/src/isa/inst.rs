@@ -7,6 +7,8 @@ use super::semantics::rounding::Exact;
 /// Indices into a wave's scalar registers. Those below 128 are the hardware's own numbers.
 pub mod sreg {
     pub const VCC: u8 = 106;
+    /// The first of the trap handler's 16 registers.
+    pub const TTMP: u8 = 108;
     pub const NULL: u8 = 124;
     pub const M0: u8 = 125;
     pub const EXEC: u8 = 126;
@@ -175,6 +177,12 @@ pub enum CrossOp {
         fetch_inactive: bool,
         zero_fill: bool,
     },
+    /// The same, but each lane's second source names the lane that it reads.
+    Permute16ByLane {
+        across: bool,
+        fetch_inactive: bool,
+        zero_fill: bool,
+    },
     Permute64,
     /// A move whose source, destination or both are offset by M0.
     MoveRelative {
@@ -185,6 +193,12 @@ pub enum CrossOp {
     Push(u16),
     /// `ds_bpermute_b32`, with its offset.
     Pull(u16),
+    /// The same two, where they reach across all 64 lanes of a wave64.
+    WavePush(u16),
+    WavePull {
+        offset: u16,
+        fetch_inactive: bool,
+    },
     /// `ds_swizzle_b32`, with its pattern.
     Swizzle(u16),
 }
@@ -205,11 +219,17 @@ pub enum Element {
     I32,
     Int8,
     Int4,
+    Fp8,
+    Bf8,
 }
 
-/// A 16 x 16 x 16 matrix multiply and add.
+/// A matrix multiply and add, whose result is 16 x 16.
 pub struct Wmma {
     pub input: Element,
+    /// The type of B, which only among 8-bit floats can differ from that of A.
+    pub input_b: Element,
+    /// The columns of A and rows of B.
+    pub depth: u8,
     pub output: Element,
     pub a: u8,
     pub b: u8,
@@ -305,6 +325,9 @@ pub struct ScalarLoad {
     pub offset: i32,
     pub dst: u8,
     pub words: u8,
+    /// Fewer than four are extended to a word, by their sign if `signed`.
+    pub bytes: u8,
+    pub signed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -329,6 +352,10 @@ pub mod hwreg {
     pub const MEM_BASES: u8 = 15;
     pub const HW_ID1: u8 = 23;
     pub const SHADER_CYCLES: u8 = 29;
+    // These have numbers that no instruction can hold, since theirs mean something else in gfx11.
+    pub const PERFORMANCE: u8 = 64 + 15;
+    pub const CYCLES_LOW: u8 = 64 + 29;
+    pub const CYCLES_HIGH: u8 = 64 + 30;
 }
 
 /// Scalar instructions that do more than compute.
@@ -383,8 +410,13 @@ pub enum Inst {
     Plain(Plain),
     PlainPair(Box<[Plain; 2]>),
     Cross(Cross),
+    /// Each 16 lanes hold the whole of A and B.
     Wmma(Wmma),
+    /// A and B are spread over the wave, with no copies.
+    SpreadWmma(Wmma),
     Memory(Address, Transfer),
+    /// A load of eight elements a lane, after which each eight lanes transpose theirs.
+    TransposedLoad(Address, Transfer),
     ScalarLoad(ScalarLoad),
     /// Waits until no more than this many LDS operations are outstanding.
     WaitLds(u8),
@@ -397,6 +429,11 @@ pub enum Inst {
     /// Not an instruction: the code goes on at an index that was decoded earlier.
     Continue(u32),
     Barrier,
+    /// The first half of a split barrier. It can set SCC to whether no other wave has come yet.
+    SignalBarrier {
+        tells_first: bool,
+    },
+    AwaitBarrier,
     Sleep,
     End,
     Control(Control),

@@ -1,6 +1,7 @@
 //! The kernel descriptor, and the state in which it starts a wave.
 
 use super::exec::wave::{Mode, UNINITIALISED, Wave};
+use super::family::{Family, Place};
 use super::inst::sreg;
 use super::interface::Dispatch;
 use super::row::{LANES, Row};
@@ -15,6 +16,7 @@ const QUEUE: usize = 64;
 /// A dispatch, checked against its kernel's descriptor.
 pub struct Launch<'a> {
     pub dispatch: &'a Dispatch,
+    family: &'static Family,
     /// The first instruction's distance from the descriptor.
     pub entry: i64,
     /// Workgroups along each axis.
@@ -29,7 +31,11 @@ pub struct Launch<'a> {
 }
 
 impl<'a> Launch<'a> {
-    pub fn new(dispatch: &'a Dispatch, descriptor: &[u8; 64]) -> Result<Self, String> {
+    pub fn new(
+        family: &'static Family,
+        dispatch: &'a Dispatch,
+        descriptor: &[u8; 64],
+    ) -> Result<Self, String> {
         let word = |offset: usize| u32::from_le_bytes(descriptor.as_chunks().0[offset / 4]);
         let (rsrc1, rsrc2, properties) = (word(48), word(52), word(56));
         let has = |property: u32| properties >> property & 1 != 0;
@@ -81,13 +87,14 @@ impl<'a> Launch<'a> {
         let wave64 = !has(10);
         Ok(Launch {
             dispatch,
+            family,
             entry: i64::from(word(16)) | i64::from(word(20)) << 32,
             groups: [0, 1, 2].map(|axis| grid[axis].div_ceil(block[axis])),
             lds: lds as u32,
             scratch: (scratch as u32).next_multiple_of(4),
             wave64,
             vgprs: (((rsrc1 as usize & 63) + 1) * if wave64 { 4 } else { 8 }).min(256),
-            mode: Mode::of_descriptor(rsrc1),
+            mode: (family.mode)(rsrc1),
             user_sgprs,
             rsrc2,
         })
@@ -133,15 +140,15 @@ impl<'a> Launch<'a> {
         let halves = 1 + usize::from(self.wave64);
         wave.reset(halves, index, pc, self.mode, self.scratch);
 
-        let mut next = self.user_sgprs.len();
-        wave.sgpr[..next].copy_from_slice(&self.user_sgprs);
-        let info = u32::from(index == 0) << 31 | index << 20 | self.waves(shape);
-        for (enable, value) in (7..).zip([group[0], group[1], group[2], info]) {
-            if self.rsrc2 >> enable & 1 != 0 {
-                wave.sgpr[next] = value;
-                next += 1;
-            }
-        }
+        let user_sgprs = self.user_sgprs.len();
+        wave.sgpr[..user_sgprs].copy_from_slice(&self.user_sgprs);
+        let place = Place {
+            group,
+            waves: self.waves(shape),
+            wanted: self.rsrc2 >> 7,
+            user_sgprs,
+        };
+        (self.family.identify)(wave, &place);
 
         let id_mask = [0x3ff, 0xf_ffff, u32::MAX, u32::MAX][self.rsrc2 as usize >> 11 & 3];
         for half in 0..halves {

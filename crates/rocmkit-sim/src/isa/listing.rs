@@ -2,10 +2,12 @@
 //! be compared.
 
 use super::decode::decode;
+use super::family::Family;
+use super::gfx11::GFX11_5;
 use super::inst::modifier::{ABS, HIGH, NEG};
 use super::inst::{
-    Action, Address, Control, CrossOp, Element, Inst, Scalar, ScalarDst, Src, Target, Transfer, Ty,
-    Valu, sreg,
+    Action, Address, Control, CrossOp, Inst, Scalar, ScalarDst, Src, Target, Transfer, Ty, Valu,
+    sreg,
 };
 
 /// One decoded instruction.
@@ -23,9 +25,14 @@ pub struct Listing {
     pub constants: Vec<u64>,
 }
 
-/// Decodes the instruction that `code` starts with.
+/// Decodes the gfx11.5 instruction that `code` starts with.
 pub fn list(code: &[u8]) -> Listing {
-    let decoded = decode(code);
+    list_as(&GFX11_5, code)
+}
+
+/// The same for any family.
+pub fn list_as(family: &'static Family, code: &[u8]) -> Listing {
+    let decoded = decode(family, code);
     let mut listing = Listing {
         mnemonic: decoded.mnemonic(),
         len: decoded.len,
@@ -35,7 +42,7 @@ pub fn list(code: &[u8]) -> Listing {
     listing
 }
 
-fn range(file: char, first: u8, count: u8) -> String {
+fn range(file: &str, first: u8, count: u8) -> String {
     match count {
         1 => format!("{file}{first}"),
         _ => format!(
@@ -60,8 +67,9 @@ fn scalar_name(first: u8, count: u8) -> Option<String> {
         sreg::VCC | 107 => Some(pair("vcc")),
         sreg::EXEC | 127 => Some(pair("exec")),
         sreg::M0 => Some("m0".into()),
+        sreg::TTMP..=123 => Some(range("ttmp", first - sreg::TTMP, count)),
         sreg::SINK.. => None,
-        _ => Some(range('s', first, count)),
+        _ => Some(range("s", first, count)),
     }
 }
 
@@ -71,12 +79,12 @@ fn vector_name(index: u8, ty: Ty, high: bool) -> String {
     } else {
         ""
     };
-    range('v', index, 1 + u8::from(ty.is_wide())) + half
+    range("v", index, 1 + u8::from(ty.is_wide())) + half
 }
 
 impl Listing {
     fn vgprs(&mut self, first: u8, count: u8) {
-        self.operands.push(range('v', first, count));
+        self.operands.push(range("v", first, count));
     }
 
     fn sgprs(&mut self, first: u8, count: u8) {
@@ -127,6 +135,10 @@ impl Listing {
         self.sources(&valu.src);
         self.sgprs(valu.flag_in, 1);
         self.sgprs(valu.flag_out, 1);
+        self.output_modifiers(valu);
+    }
+
+    fn output_modifiers(&mut self, valu: &Valu) {
         self.operands.extend(valu.clamp.then(|| "clamp".into()));
         self.operands.extend(
             (valu.omod != 0)
@@ -235,6 +247,7 @@ impl Listing {
             Inst::ScalarFloat(valu, dst) => {
                 self.scalar_dst(*dst);
                 self.sources(&valu.src);
+                self.output_modifiers(valu);
             }
             Inst::Valu(valu) => self.valu(valu),
             Inst::Plain(plain) => self.valu(&plain.valu),
@@ -245,26 +258,32 @@ impl Listing {
                     CrossOp::ReadFirstLane | CrossOp::ReadLane => self.sgprs(cross.dst, 1),
                     _ => self.vgprs(cross.dst, 1),
                 }
-                if let CrossOp::Push(offset) | CrossOp::Pull(offset) = cross.op {
+                if let CrossOp::Push(offset)
+                | CrossOp::Pull(offset)
+                | CrossOp::WavePush(offset)
+                | CrossOp::WavePull { offset, .. } = cross.op
+                {
                     self.offset("offset", offset.into());
                 }
                 self.sources(&cross.src);
             }
-            Inst::Wmma(op) => {
-                let factor = match op.input {
-                    Element::Int4 => 2,
-                    Element::Int8 => 4,
-                    _ => 8,
+            Inst::Wmma(op) | Inst::SpreadWmma(op) => {
+                let words = (u32::from(op.depth) * op.input.bits() / 32) as u8;
+                let (factor, sum) = match inst {
+                    Inst::Wmma(_) => (words, 8),
+                    _ => (words / 2, op.output.bits() as u8 / 4),
                 };
                 self.vgprs(op.a, factor);
                 self.vgprs(op.b, factor);
-                self.vgprs(op.dst, 8);
+                self.vgprs(op.dst, sum);
                 match op.c.vgpr {
-                    Some(first) => self.vgprs(first, 8),
+                    Some(first) => self.vgprs(first, sum),
                     None => self.scalar(op.c.scalar),
                 }
             }
-            Inst::Memory(address, transfer) => self.memory(address, transfer),
+            Inst::Memory(address, transfer) | Inst::TransposedLoad(address, transfer) => {
+                self.memory(address, transfer)
+            }
             Inst::ScalarLoad(load) => {
                 self.sgprs(load.dst, load.words);
                 self.sgprs(load.base, if load.buffer { 4 } else { 2 });
@@ -294,6 +313,8 @@ impl Listing {
             | Inst::Nop
             | Inst::Continue(_)
             | Inst::Barrier
+            | Inst::SignalBarrier { .. }
+            | Inst::AwaitBarrier
             | Inst::Sleep
             | Inst::End => {}
         }

@@ -1,17 +1,21 @@
-//! An interpreter of gfx11.5 machine code.
+//! An interpreter of AMD's machine code.
 //!
-//! `decode` turns machine code into the forms of `inst`, once for each kernel, with the operations
-//! of `semantics`. `schedule` interleaves the waves of a dispatch, and `exec` runs one of them, 32 lanes
-//! a step.
+//! `decode` turns machine code into the forms of `inst`, once for each kernel. A `family` gives it
+//! the mnemonic of each opcode, and `semantics` what that means. `schedule` interleaves the waves
+//! of a dispatch, and `exec` runs one of them, 32 lanes a step.
 
 mod code;
 mod decode;
 mod exec;
+mod family;
 mod footprint;
+mod gfx11;
+mod gfx12;
 mod inst;
 mod interface;
 mod launch;
 mod listing;
+mod opcodes;
 mod row;
 mod schedule;
 mod semantics;
@@ -21,11 +25,14 @@ use std::sync::Mutex;
 
 use code::Code;
 use exec::Machine;
+pub use family::Family;
+pub use gfx11::{GFX11_0, GFX11_5};
+pub use gfx12::GFX12;
 pub use interface::{
     APERTURES, Access, Counts, Dispatch, Fault, FaultKind, Memory, Outcome, Region,
 };
 use launch::Launch;
-pub use listing::{Listing, list};
+pub use listing::{Listing, list, list_as};
 use row::Host;
 use schedule::Scheduler;
 use space::Space;
@@ -33,6 +40,7 @@ use space::Space;
 /// The decoded instructions of one loaded image. It starts empty and fills as code is reached.
 pub struct Program {
     host: Host,
+    family: &'static Family,
     /// A dispatch takes one of these for itself, so there is more than one only if dispatches have
     /// overlapped.
     idle: Mutex<Vec<Code>>,
@@ -45,10 +53,11 @@ impl Default for Program {
 }
 
 impl Program {
-    /// A program of which nothing is decoded yet.
+    /// A program for gfx11.5, of which nothing is decoded yet.
     pub fn new() -> Self {
         Program {
             host: Host::detect(),
+            family: &GFX11_5,
             idle: Mutex::default(),
         }
     }
@@ -58,6 +67,15 @@ impl Program {
         Program {
             host: Host::PORTABLE,
             ..Self::new()
+        }
+    }
+
+    /// The same, for an image of another family.
+    pub fn of(self, family: &'static Family) -> Self {
+        Program {
+            family,
+            idle: Mutex::default(),
+            ..self
         }
     }
 }
@@ -81,11 +99,11 @@ fn try_run(program: &Program, dispatch: &Dispatch, memory: &dyn Memory) -> Resul
     };
     let region = memory.region(dispatch.descriptor).ok_or_else(missing)?;
     // SAFETY: `Memory` keeps its regions valid until this function returns.
-    let image = unsafe { code::Image::new(region) };
+    let image = unsafe { code::Image::new(region, program.family) };
     let (descriptor, 64) = image.read(dispatch.descriptor.wrapping_sub(region.base)) else {
         return Err(missing());
     };
-    let launch = Launch::new(dispatch, &descriptor)?;
+    let launch = Launch::new(program.family, dispatch, &descriptor)?;
 
     let packet = launch.packet();
     let mut machine = Machine::new(

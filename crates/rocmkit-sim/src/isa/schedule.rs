@@ -4,6 +4,7 @@
 //! So one that spins on an earlier one, by index or by ticket, always gets its answer.
 
 use super::code::{Code, Image};
+use super::exec::barrier::{self, SplitBarrier};
 use super::exec::lds::Lds;
 use super::exec::wave::Wave;
 use super::exec::{Exit, Machine, Stop};
@@ -16,7 +17,7 @@ const RESIDENT: usize = 8;
 /// `MAX_RESIDENT`: the resident ones may be waiting for it.
 const PATIENCE: u64 = 1 << 19;
 const MAX_RESIDENT: usize = 80;
-/// More waves than any gfx11 device holds at once.
+/// More waves than any simulated device holds at once.
 const MAX_COOPERATIVE_WAVES: u128 = 4096;
 
 /// The instructions in each turn of waves that keep in step.
@@ -49,6 +50,7 @@ impl Workgroup {
         let count = launch.waves(launch.shape(id)) as usize;
         self.id = id;
         self.lds.reset(launch.lds, launch.dispatch.lenient_lds);
+        self.lds.barrier = SplitBarrier::new(count, !launch.dispatch.in_step);
         self.waves
             .resize_with(count.max(self.waves.len()), Wave::new);
         for (index, wave) in (0..).zip(&mut self.waves[..count]) {
@@ -151,7 +153,10 @@ impl Scheduler<'_, '_> {
             Ok(Exit::Yield) => {}
             Ok(Exit::Jump(offset)) => wave.pc = self.code.entry(self.image, offset),
             Ok(Exit::Barrier) => group.waiting.push(group.ready.swap_remove(turn)),
-            Ok(Exit::End) => drop(group.ready.swap_remove(turn)),
+            Ok(Exit::End) => {
+                barrier::leave(&mut group.lds, wave);
+                group.ready.swap_remove(turn);
+            }
             Err(stop) => {
                 let Stop {
                     kind,
@@ -172,6 +177,9 @@ impl Scheduler<'_, '_> {
                     address,
                 });
             }
+        }
+        if std::mem::take(&mut group.lds.barrier.opened) {
+            group.ready.append(&mut group.waiting);
         }
         Ok(())
     }

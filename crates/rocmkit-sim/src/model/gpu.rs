@@ -2,10 +2,13 @@
 //!
 //! A target is sold in several products, and each row has the nominal figures of one of them.
 
+use crate::isa::{Family, GFX11_0, GFX11_5, GFX12};
+
 /// One kind of GPU.
 pub struct Gpu {
     /// What code must be built for.
     pub target: &'static str,
+    pub family: &'static Family,
     /// The major and minor version of the instruction set, which HIP calls the compute capability.
     pub version: (u32, u32),
     /// Workgroup processors, each of two compute units. These are what HIP counts.
@@ -22,10 +25,11 @@ pub struct Gpu {
 }
 
 macro_rules! gpus {
-    ($($target:literal $version:tt $processors:literal $vgprs:literal $integrated:literal
+    ($($target:literal $family:ident $version:tt $processors:literal $vgprs:literal $integrated:literal
        $l2:literal $bus:literal $clock:literal $memory:literal $pci:literal;)*) => {
         &[$(Gpu {
             target: $target,
+            family: &$family,
             version: $version,
             processors: $processors,
             vgprs: $vgprs,
@@ -45,14 +49,16 @@ impl Gpu {
 
     pub const ALL: &[Gpu] = gpus! {
         // The columns are the fields, in their order.
-        "gfx1100" (11, 0) 48 1536 false 6 384 2500 1250 0x744c; // Radeon RX 7900 XTX
-        "gfx1101" (11, 0) 30 1536 false 4 256 2430 1219 0x747e; // Radeon RX 7800 XT
-        "gfx1102" (11, 0) 16 1024 false 2 128 2655 1125 0x7480; // Radeon RX 7600
-        "gfx1103" (11, 0)  6 1024 true  2 128 2700 1000 0x15bf; // Radeon 780M
-        "gfx1150" (11, 5)  8 1024 true  2 128 2900 1000 0x150e; // Radeon 890M
-        "gfx1151" (11, 5) 20 1536 true  2 256 2900 1000 0x1586; // Radeon 8060S
-        "gfx1152" (11, 5)  4 1024 true  1 128 3000 1000 0x1114; // Radeon 860M
-        "gfx1153" (11, 5)  2 1024 true  1 128 2800 1000 0x1902; // Radeon 840M
+        "gfx1100" GFX11_0 (11, 0) 48 1536 false 6 384 2500 1250 0x744c; // Radeon RX 7900 XTX
+        "gfx1101" GFX11_0 (11, 0) 30 1536 false 4 256 2430 1219 0x747e; // Radeon RX 7800 XT
+        "gfx1102" GFX11_0 (11, 0) 16 1024 false 2 128 2655 1125 0x7480; // Radeon RX 7600
+        "gfx1103" GFX11_0 (11, 0)  6 1024 true  2 128 2700 1000 0x15bf; // Radeon 780M
+        "gfx1150" GFX11_5 (11, 5)  8 1024 true  2 128 2900 1000 0x150e; // Radeon 890M
+        "gfx1151" GFX11_5 (11, 5) 20 1536 true  2 256 2900 1000 0x1586; // Radeon 8060S
+        "gfx1152" GFX11_5 (11, 5)  4 1024 true  1 128 3000 1000 0x1114; // Radeon 860M
+        "gfx1153" GFX11_5 (11, 5)  2 1024 true  1 128 2800 1000 0x1902; // Radeon 840M
+        "gfx1200" GFX12   (12, 0) 16 1536 false 4 128 3130 1258 0x7590; // Radeon RX 9060 XT
+        "gfx1201" GFX12   (12, 0) 32 1536 false 8 256 2970 1258 0x7550; // Radeon RX 9070 XT
     };
 
     /// The GPU with this target.

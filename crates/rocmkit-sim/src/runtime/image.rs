@@ -120,6 +120,7 @@ pub struct Symbols {
 }
 
 pub struct Image {
+    pub(super) gpu: &'static Gpu,
     pub(super) bytes: Vec<u8>,
     /// Each offset of an eight-byte pointer, with the offset that it points to.
     pub(super) pointers: Vec<(usize, u64)>,
@@ -253,6 +254,7 @@ impl Image {
             }
         }
         Ok(Self {
+            gpu,
             bytes,
             pointers,
             symbols: Arc::new(Symbols { functions, globals }),

@@ -65,7 +65,7 @@ impl State {
             base,
             size,
             backing,
-            program: Program::new(),
+            program: Program::new().of(image.gpu.family),
             symbols: image.symbols.clone(),
             unloaded: AtomicBool::new(false),
         }))

@@ -10,6 +10,7 @@ use object::read::elf::{FileHeader, SectionHeader};
 use rocmkit_sim::isa::{Dispatch, Fault, Program};
 
 use crate::device::Device;
+use crate::gpu::{GFX1151, Gpu};
 
 /// Runs one of LLVM's tools, and returns what it prints.
 pub fn llvm<S: AsRef<OsStr>>(tool: &str, dir: &Path, args: impl IntoIterator<Item = S>) -> String {
@@ -28,7 +29,7 @@ pub fn llvm<S: AsRef<OsStr>>(tool: &str, dir: &Path, args: impl IntoIterator<Ite
 }
 
 /// Assembles `source` into `a.o` in a new folder.
-pub fn object_file(source: &str, lanes: usize) -> tempfile::TempDir {
+pub fn object_file(gpu: Gpu, source: &str, lanes: usize) -> tempfile::TempDir {
     let dir = tempfile::tempdir().unwrap();
     std::fs::write(dir.path().join("a.s"), source).unwrap();
     let features = format!("-mattr=+real-true16,+wavefrontsize{lanes}");
@@ -37,7 +38,7 @@ pub fn object_file(source: &str, lanes: usize) -> tempfile::TempDir {
         dir.path(),
         [
             "-triple=amdgcn-amd-amdhsa",
-            "-mcpu=gfx1151",
+            &format!("-mcpu={}", gpu.target),
             &features,
             "-filetype=obj",
             "a.s",
@@ -68,12 +69,13 @@ pub type Lanes = Vec<[u32; REGISTERS]>;
 /// A kernel of one wave. It starts with its lane's number in v0, s[2:7] and v[2:7] equal in lane
 /// 0, s[8:9] zero, the address of its data in s[10:11], 256 bytes of LDS and 64 of scratch.
 pub struct Snippet {
+    gpu: Gpu,
     image: Vec<u8>,
     lanes: usize,
 }
 
 /// Assembles snippets, whose lines are separated by `;`.
-pub fn assemble<S: AsRef<str>>(snippets: &[S], lanes: usize) -> Vec<Snippet> {
+pub fn assemble<S: AsRef<str>>(gpu: Gpu, snippets: &[S], lanes: usize) -> Vec<Snippet> {
     let each = |line: fn(usize) -> String| (0..REGISTERS).step_by(4).map(line).collect::<String>();
     let load = each(|v| {
         format!(
@@ -99,17 +101,18 @@ pub fn assemble<S: AsRef<str>>(snippets: &[S], lanes: usize) -> Vec<Snippet> {
              v_mul_u32_u24 v100, {}, v0\n{load}{scalars}s_mov_b64 s[8:9], 0\n{}\n\
              s_mov_b64 exec, -1\n{store}s_endpgm\n.org {}\n",
             REGISTERS * 4,
-            snippet.as_ref().replace(';', "\n"),
+            gpu.spell(snippet.as_ref()).replace(';', "\n"),
             (index + 1) * SLOT,
         );
     }
-    let elf = std::fs::read(object_file(&source, lanes).path().join("a.o")).unwrap();
+    let elf = std::fs::read(object_file(gpu, &source, lanes).path().join("a.o")).unwrap();
     let mut descriptor = [0u32; 16];
     (descriptor[0], descriptor[1], descriptor[4]) = (256, 64, 64);
     descriptor[12] = 31 | 0xf0 << 12 | 1 << 21 | 1 << 23;
     descriptor[13] = 2 << 1;
     descriptor[14] = 1 << 3 | u32::from(lanes == 32) << 10;
     let snippet = |code| Snippet {
+        gpu,
         image: [bytemuck::cast_slice(&descriptor), code].concat(),
         lanes,
     };
@@ -117,7 +120,11 @@ pub fn assemble<S: AsRef<str>>(snippets: &[S], lanes: usize) -> Vec<Snippet> {
 }
 
 pub fn one(snippet: &str, lanes: usize) -> Snippet {
-    assemble(&[snippet], lanes).remove(0)
+    one_for(GFX1151, snippet, lanes)
+}
+
+pub fn one_for(gpu: Gpu, snippet: &str, lanes: usize) -> Snippet {
+    assemble(gpu, &[snippet], lanes).remove(0)
 }
 
 impl Snippet {
@@ -135,7 +142,7 @@ impl Snippet {
         let registers: Vec<u32> = (0..64).flat_map(lane).collect();
         let [fast, portable] = [Program::new(), Program::portable()].map(|program| {
             let mut device = Device::new(&self.image, [("snippet.kd".into(), 0)].into());
-            device.program = program;
+            device.program = program.of(self.gpu.family);
             let args = [device.upload(&registers), device.upload(data)];
             let mut dispatch = device.dispatch("snippet", 1, self.lanes as u32, &args);
             adjust(&mut dispatch);

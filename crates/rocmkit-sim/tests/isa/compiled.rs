@@ -7,6 +7,7 @@ use rocmkit_sim::isa::Program;
 
 use crate::assembly::llvm;
 use crate::device::{Device, Random};
+use crate::gpu::{GFX1100, GFX1151, GFX1201, Gpu, is_full_run};
 
 const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/isa/formulas.cpp");
 const COMMON: [&str; 3] = [SOURCE, "-std=c++20", "-ffp-contract=off"];
@@ -86,7 +87,7 @@ fn reference() -> Reference {
     }
 }
 
-fn compare(flags: &[&str], programs: &[fn() -> Program]) {
+fn compare(gpu: Gpu, flags: &[&str], programs: &[fn() -> Program]) {
     static REFERENCE: OnceLock<Reference> = OnceLock::new();
     let Reference {
         inputs,
@@ -96,18 +97,21 @@ fn compare(flags: &[&str], programs: &[fn() -> Program]) {
     assert!(formulas.len() > 250);
 
     let dir = tempfile::tempdir().unwrap();
-    let gpu = "-x hip --offload-arch=gfx1151 -nogpuinc -nogpulib --offload-device-only --no-gpu-bundle-output -o gpu";
+    let words = format!(
+        "-x hip --offload-arch={} -nogpuinc -nogpulib --offload-device-only --no-gpu-bundle-output -o gpu",
+        gpu.target
+    );
     llvm(
         "clang",
         dir.path(),
-        gpu.split(' ').chain(COMMON).chain(flags.iter().copied()),
+        words.split(' ').chain(COMMON).chain(flags.iter().copied()),
     );
     let mut device = Device::load(&std::fs::read(dir.path().join("gpu")).unwrap());
     let (input, output) = (device.upload(inputs), device.upload(&vec![0u64; cases()]));
 
     let mut problems = Vec::new();
     for program in programs {
-        device.program = program();
+        device.program = program().of(gpu.family);
         for (index, (formula, expected)) in formulas.iter().zip(results.chunks(cases())).enumerate()
         {
             for (kernel, block, count) in
@@ -141,19 +145,25 @@ fn compare(flags: &[&str], programs: &[fn() -> Program]) {
             }
         }
     }
-    assert!(problems.is_empty(), "{}", problems.join("\n"));
+    assert!(
+        problems.is_empty(),
+        "on {} with {flags:?}:\n{}",
+        gpu.target,
+        problems.join("\n")
+    );
 }
 
 #[test]
 #[ignore = "needs LLVM: run `cargo xtask test`"]
 fn wave32_matches_the_host() {
-    compare(&["-O3"], &[Program::new, Program::portable]);
+    compare(GFX1151, &["-O3"], &[Program::new, Program::portable]);
 }
 
 #[test]
 #[ignore = "needs LLVM: run `cargo xtask test`"]
 fn wave64_with_the_other_16_bit_style_matches_the_host() {
     compare(
+        GFX1151,
         &[&["-O3", "-mwavefrontsize64"], &WHOLE_REGISTERS[..]].concat(),
         &[Program::new],
     );
@@ -163,5 +173,23 @@ fn wave64_with_the_other_16_bit_style_matches_the_host() {
 #[ignore = "needs LLVM: run `cargo xtask test`"]
 fn unoptimised_code_matches_the_host() {
     // With true 16-bit registers, clang 22 at -O0 loses half of the input of a byte swap.
-    compare(&[&["-O0"], &WHOLE_REGISTERS[..]].concat(), &[Program::new]);
+    compare(
+        GFX1151,
+        &[&["-O0"], &WHOLE_REGISTERS[..]].concat(),
+        &[Program::new],
+    );
+}
+
+#[test]
+#[ignore = "needs LLVM: run `cargo xtask test`"]
+fn other_families_match_the_host() {
+    compare(GFX1201, &["-O3"], &[Program::new]);
+    if is_full_run() {
+        compare(GFX1100, &["-O3"], &[Program::new]);
+        for flags in [&["-O3", "-mwavefrontsize64"][..], &["-O0"]] {
+            for gpu in [GFX1100, GFX1201] {
+                compare(gpu, &[flags, &WHOLE_REGISTERS].concat(), &[Program::new]);
+            }
+        }
+    }
 }

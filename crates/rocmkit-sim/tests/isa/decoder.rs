@@ -1,15 +1,14 @@
 //! The decoder against `llvm-objdump`.
 
-use std::collections::{BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
 
-use rocmkit_object::{Binary, Target};
-use rocmkit_sim::isa::{Listing, list};
+use rocmkit_sim::isa::{Listing, list_as};
 
-use crate::assembly::{llvm, object_file, text_section};
+use crate::assembly::{llvm, object_file};
+use crate::gpu::{GFX1100, GFX1151, GFX1201, Gpu, is_full_run};
 
 /// What `llvm-objdump` makes of the instruction that each candidate starts with: text and length.
-fn disassemble(candidates: &[[u32; 3]]) -> Vec<(String, usize)> {
+pub fn disassemble(gpu: Gpu, candidates: &[[u32; 3]]) -> Vec<(String, usize)> {
     let source: String = candidates
         .iter()
         .enumerate()
@@ -17,7 +16,7 @@ fn disassemble(candidates: &[[u32; 3]]) -> Vec<(String, usize)> {
         .collect();
     // It also decodes the words left over in a candidate, and crashes if one of them calls for a
     // literal past the end of the section.
-    let dir = object_file(&(source + &"s_nop 0\n".repeat(4)), 32);
+    let dir = object_file(gpu, &(source + &"s_nop 0\n".repeat(4)), 32);
     let text = llvm(
         "llvm-objdump",
         dir.path(),
@@ -39,7 +38,7 @@ fn disassemble(candidates: &[[u32; 3]]) -> Vec<(String, usize)> {
 #[ignore = "needs LLVM: run `cargo xtask test`"]
 fn llvm_reads_a_last_candidate_that_ends_in_half_an_instruction() {
     for half in [0x8d19_ff17, 0x4b5f_52ff, 0x7c3c_d6ff, 0x1012_12ff] {
-        let read = disassemble(&[[0xbfb0_0000, 0xbf80_0000, half]]);
+        let read = disassemble(GFX1151, &[[0xbfb0_0000, 0xbf80_0000, half]]);
         assert_eq!(read, [("s_endpgm".to_owned(), 4)]);
     }
 }
@@ -90,7 +89,7 @@ fn is_constant(token: &str, bits: u64) -> bool {
 }
 
 /// How a listing differs from LLVM's text, if it does.
-fn difference(ours: &Listing, text: &str, len: usize) -> Option<String> {
+pub fn difference(ours: &Listing, text: &str, len: usize) -> Option<String> {
     let name = ours.mnemonic.as_str();
     if name != mnemonic(text) || ours.len != len {
         return Some(format!(
@@ -129,7 +128,7 @@ fn difference(ours: &Listing, text: &str, len: usize) -> Option<String> {
             token.starts_with("offset") && !name.starts_with("s_") && name != "ds_swizzle_b32";
         numbered
             || offset
-            || ["vcc", "exec", "m0", "clamp", "mul:", "div:"]
+            || ["vcc", "exec", "m0", "ttmp", "clamp", "mul:", "div:"]
                 .iter()
                 .any(|start| token.starts_with(start))
     };
@@ -145,9 +144,21 @@ fn difference(ours: &Listing, text: &str, len: usize) -> Option<String> {
         .filter(|token| !implicit(token))
         .map(|token| normal(token))
         .collect();
-    let hint = any(&["s_waitcnt_v", "s_waitcnt_exp", "s_waitcnt_lgkm"]);
+    let hint = any(&[
+        "s_waitcnt_v",
+        "s_waitcnt_exp",
+        "s_waitcnt_lgkm",
+        "_prefetch_",
+        "s_sleep_var",
+    ]);
     if theirs != mine && !hint {
         return Some(format!("{text}: decoded with the operands {mine:?}"));
+    }
+    // The high byte of these is the count of loads or stores, which are done once they are issued.
+    if let Some((_, counts)) = text.split_once("cnt_dscnt 0x") {
+        let lds = u64::from_str_radix(counts, 16).unwrap() & 0xff;
+        return (ours.constants != [lds])
+            .then(|| format!("{text}: waits for {:?}", ours.constants));
     }
     let mut constants = tokens()
         .take_while(|token| !token.contains(":["))
@@ -200,6 +211,14 @@ fn is_left_out(name: &str) -> bool {
         "ds_consume",
         "ds_append",
         "ds_storexchg_2addr",
+        "_block",
+        "ordered_add",
+        "s_alloc_vgpr",
+        // Only the workgroup's barrier is simulated, and no candidate names it.
+        "s_barrier_",
+        "s_get_barrier_state",
+        // Nor are sparse matrices.
+        "v_swmmac",
     ]
     .iter()
     .any(|part| name.contains(part))
@@ -208,6 +227,14 @@ fn is_left_out(name: &str) -> bool {
 #[test]
 #[ignore = "needs LLVM: run `cargo xtask test`"]
 fn every_opcode_agrees_with_llvm() {
+    compare_opcodes(GFX1151);
+    compare_opcodes(GFX1201);
+    if is_full_run() {
+        compare_opcodes(GFX1100);
+    }
+}
+
+fn compare_opcodes(gpu: Gpu) {
     // Each encoding's first word, its opcode field, and choices for the second word. Fields that
     // an opcode does not use must be zero, so each is tried with several sets of operands.
     let v = |a: u32, b: u32, c: u32| a | b << 9 | c << 18;
@@ -229,13 +256,13 @@ fn every_opcode_agrees_with_llvm() {
         0x0010_0804,
         0x1090_0004,
     ];
-    let encodings: [(&[u32], u32, u32, &[u32]); 15] = [
+    type Encoding<'a> = (&'a [u32], u32, u32, &'a [u32]);
+    let shared: [Encoding; 12] = [
         (&[0x8010_0804], 23, 96, &[0x1234_5678]),
         (&[0xb010_8001, 0xb000_0801], 23, 29, &[0x1234_5678]),
         (&[0xbe90_0004, 0xbe80_0004, 0xbe90_0000], 8, 128, &[0]),
         (&[0xbf00_0804], 16, 128, &[0]),
         (&[0xbf80_0000, 0xbf80_0003], 16, 128, &[0]),
-        (&[0xf400_0402, 0xf400_0000], 18, 64, &[0x1000_0040, 0]),
         (&[0x0020_1104, 0x0121_1184], 25, 62, &[0x3456]),
         (&[0x7e20_0104, 0x7f20_0184, 0x7e00_0000], 9, 128, &[0]),
         (&[0x7c00_1104, 0x7c01_1184], 17, 256, &[0]),
@@ -264,6 +291,29 @@ fn every_opcode_agrees_with_llvm() {
                 0x100c_0804,
             ],
         ),
+    ];
+    let gfx12: [Encoding; 3] = [
+        (
+            &[0xf400_0402, 0xf400_0000],
+            13,
+            64,
+            &[0x1000_0040, 0xf8ff_ffc0, 0],
+        ),
+        (
+            &[0xec00_007c, 0xed00_0010, 0xee00_007c, 0xee00_0010],
+            14,
+            128,
+            &[0x10, 0x0400_0000, 0x0410_0010, 0x0002_0010, 0x0402_0000],
+        ),
+        (
+            &[0xc400_0014],
+            14,
+            128,
+            &[0x4080_1808, 0xc080_1808, 0x4090_1808],
+        ),
+    ];
+    let gfx11: [Encoding; 3] = [
+        (&[0xf400_0402, 0xf400_0000], 18, 64, &[0x1000_0040, 0]),
         (
             &[
                 0xdc00_0010,
@@ -284,7 +334,12 @@ fn every_opcode_agrees_with_llvm() {
         ),
     ];
     let mut candidates = Vec::new();
-    for (firsts, shift, opcodes, seconds) in encodings {
+    let memory = if gpu.target == GFX1201.target {
+        gfx12
+    } else {
+        gfx11
+    };
+    for (firsts, shift, opcodes, seconds) in shared.into_iter().chain(memory) {
         for (first, opcode) in firsts
             .iter()
             .flat_map(|first| (0..opcodes).map(move |opcode| (first, opcode)))
@@ -297,7 +352,7 @@ fn every_opcode_agrees_with_llvm() {
         }
     }
     let (mut problems, mut agreed) = (Vec::new(), BTreeSet::new());
-    for (words, (text, len)) in candidates.iter().zip(disassemble(&candidates)) {
+    for (words, (text, len)) in candidates.iter().zip(disassemble(gpu, &candidates)) {
         // LLVM prints a vector register where a lane mask belongs, though it is no valid operand.
         let bad_mask = (text.contains("cndmask") || text.contains("_ci_")) && text.ends_with("v12");
         if text.starts_with(".long")
@@ -307,7 +362,7 @@ fn every_opcode_agrees_with_llvm() {
         {
             continue;
         }
-        let ours = list(bytemuck::cast_slice(words));
+        let ours = list_as(gpu.family, bytemuck::cast_slice(words));
         problems.extend(
             ours.refusal
                 .map(|why| format!("{text}: {why}"))
@@ -321,179 +376,10 @@ fn every_opcode_agrees_with_llvm() {
         problems.len(),
         problems.join("\n")
     );
-    println!("{} mnemonics", agreed.len());
+    println!("{}: {} mnemonics", gpu.target, agreed.len());
     assert!(
-        agreed.len() > 1000,
+        agreed.len() > 950,
         "only {} mnemonics were compared",
         agreed.len()
-    );
-}
-
-/// An instruction with its register numbers, constants and offsets taken out. What is left is the
-/// opcode, the modifiers and the kind of each operand.
-fn form([first, second, third]: [u32; 3]) -> [u32; 3] {
-    let kind = |word: u32, low: u32, len: u32| {
-        (match word >> low & ((1 << len) - 1) {
-            0..=105 => 0,
-            128..=192 => 128,
-            193..=208 => 193,
-            256.. => 256,
-            special => special,
-        }) << low
-    };
-    let dpp = |code: u32, word: u32| {
-        if matches!(code & 0x1ff, 233 | 234 | 250) {
-            word & !0xff
-        } else {
-            0
-        }
-    };
-    match first >> 23 {
-        0x000..=0x0ff => {
-            let opcode = if first >> 25 == 0x3f {
-                0xff01_fe00
-            } else if first >> 25 == 0x3e {
-                0xffff_0000
-            } else {
-                0xff01_0000
-            };
-            [first & opcode | kind(first, 0, 9), dpp(first, second), 0]
-        }
-        0x17d => [
-            first & 0xff80_ff00 | kind(first, 16, 7) | kind(first, 0, 8),
-            0,
-            0,
-        ],
-        0x17e => [
-            first & 0xffff_0000 | kind(first, 8, 8) | kind(first, 0, 8),
-            0,
-            0,
-        ],
-        0x17f if first >> 16 == 0xbf89 || first >> 16 == 0xbfb6 => [first, 0, 0],
-        0x17f => [first & 0xffff_8000, 0, 0],
-        0x160..=0x17c => [first & 0xff80_8000 | kind(first, 16, 7), 0, 0],
-        0x100..=0x15f => [
-            first & 0xff80_0000 | kind(first, 16, 7) | kind(first, 8, 8) | kind(first, 0, 8),
-            0,
-            0,
-        ],
-        0x190..=0x197 => [
-            first & 0xfffe_0000 | kind(first, 0, 9),
-            kind(second, 0, 9),
-            0,
-        ],
-        0x198..=0x1af => {
-            let carry = matches!(first >> 16 & 0x3ff, 288..=290 | 764..=770);
-            let modifiers = if carry {
-                first & 0x8000 | kind(first, 8, 7)
-            } else {
-                first & 0xff00
-            };
-            let sources = kind(second, 0, 9) | kind(second, 9, 9) | kind(second, 18, 9);
-            [
-                first & 0xffff_0000 | modifiers,
-                second & 0xf800_0000 | sources,
-                dpp(second, third),
-            ]
-        }
-        0x1b0..=0x1b7 => [first & 0xffff_0000, 0, 0],
-        0x1b8..=0x1bf => [
-            first & 0xffff_f000,
-            second & 0x80_0000 | kind(second, 16, 7),
-            0,
-        ],
-        0x1c0..=0x1c7 => [
-            first & 0xffff_f000,
-            second & 0xe0_0000 | kind(second, 24, 8),
-            0,
-        ],
-        0x1e8..=0x1ef => [
-            first & 0xffff_e000,
-            second & 0x10_0000 | kind(second, 25, 7),
-            0,
-        ],
-        _ => [first, 0, 0],
-    }
-}
-
-fn files_under(dir: &Path, found: &mut Vec<PathBuf>) {
-    for entry in std::fs::read_dir(dir).unwrap().map(Result::unwrap) {
-        match entry.file_type().unwrap() {
-            kind if kind.is_dir() => files_under(&entry.path(), found),
-            kind if kind.is_file() => found.push(entry.path()),
-            _ => {}
-        }
-    }
-}
-
-#[test]
-#[ignore = "needs ROCm 7.2 and LLVM: run `cargo xtask test`"]
-fn real_rocm_libraries_use_only_forms_that_agree_with_llvm() {
-    let root = std::env::var_os("ROCMKIT_TEST_ROCM_7_2").expect("ROCMKIT_TEST_ROCM_7_2 is not set");
-    let mut files = Vec::new();
-    files_under(&Path::new(&root).join("lib"), &mut files);
-    files.sort();
-    let gfx1151: Target = "gfx1151".parse().unwrap();
-
-    // The first instruction of each form, and its length in words.
-    let mut forms = HashMap::new();
-    let mut instructions = 0u64;
-    let mut parts = vec!["librocblas.so", "librocrand.so", "librocfft.so"];
-    parts.extend(["gfx1151.co", "gfx1151.hsaco"]);
-    if std::env::var_os("ROCMKIT_TEST_FULL").is_some_and(|full| full == "1") {
-        parts.extend(["librocsolver.so", "librocsparse.so"]);
-    }
-    for part in parts {
-        let before = instructions;
-        for path in files
-            .iter()
-            .filter(|path| path.file_name().unwrap().to_string_lossy().contains(part))
-        {
-            for image in Binary::open(path).unwrap().select(&gfx1151).unwrap() {
-                let text = text_section(image.bytes()).as_chunks().0;
-                let word = |index: usize| {
-                    text.get(index)
-                        .map_or(0, |bytes| u32::from_le_bytes(*bytes))
-                };
-                let mut at = 0;
-                while at < text.len() {
-                    let words = [word(at), word(at + 1), word(at + 2)];
-                    at += forms
-                        .entry(form(words))
-                        .or_insert_with(|| (words, list(bytemuck::cast_slice(&words)).len / 4))
-                        .1;
-                    instructions += 1;
-                }
-            }
-        }
-        assert!(instructions > before, "found no code in {part}");
-    }
-
-    let mut candidates: Vec<_> = forms.values().map(|entry| entry.0).collect();
-    candidates.sort();
-    let (mut problems, mut mnemonics) = (Vec::new(), BTreeSet::new());
-    for (words, (text, len)) in candidates.iter().zip(disassemble(&candidates)) {
-        // These two pad the space between kernels.
-        if text != "v_illegal" && text != "s_code_end" {
-            let ours = list(bytemuck::cast_slice(words));
-            problems.extend(
-                ours.refusal
-                    .map(|why| format!("{text}: {why}"))
-                    .or_else(|| difference(&ours, &text, len)),
-            );
-            mnemonics.extend(ours.mnemonic.split(" :: ").map(str::to_owned));
-        }
-    }
-    println!(
-        "{instructions} instructions, {} forms, {} mnemonics",
-        forms.len(),
-        mnemonics.len()
-    );
-    problems.sort();
-    assert!(
-        problems.is_empty(),
-        "{} differences:\n{}",
-        problems.len(),
-        problems.join("\n")
     );
 }

@@ -1,6 +1,6 @@
 //! Planted bugs are caught, with the place and the cause, and their correct twins pass.
 
-use rocmkit_sim::isa::{Access, Counts, Dispatch, Fault, FaultKind};
+use rocmkit_sim::isa::{Access, Counts, Dispatch, Fault, FaultKind, GFX11_5, GFX12, Program};
 
 use crate::device::{Device, Random};
 
@@ -279,16 +279,16 @@ fn raw(descriptor: [u32; 16], code: &[u32]) -> Device {
 fn an_unknown_instruction_is_named() {
     let mut descriptor = [0; 16];
     descriptor[4] = 64;
-    // s_nop, then v_cubeid_f32.
-    let fault = fault(
-        &mut raw(descriptor, &[0xbf80_0000, 0xd60c_0000, 0x0402_0100]),
-        "raw",
-        1,
-        1,
-        &[],
-    );
-    assert_eq!((fault.kind, fault.pc), (FaultKind::Instruction, 68));
-    assert_eq!(fault.instruction, "VOP3 opcode 524: d60c0000 04020100");
+    // s_nop, then an instruction for graphics, or an opcode that stands for none.
+    for (word, name) in [
+        (0xd60c_0000, "v_cubeid_f32"),
+        (0xd7ff_0000, "VOP3 opcode 1023: d7ff0000 04020100"),
+    ] {
+        let mut device = raw(descriptor, &[0xbf80_0000, word, 0x0402_0100]);
+        let fault = fault(&mut device, "raw", 1, 1, &[]);
+        assert_eq!((fault.kind, fault.pc), (FaultKind::Instruction, 68));
+        assert_eq!(fault.instruction, name);
+    }
 }
 
 #[test]
@@ -320,8 +320,9 @@ fn no_ops_are_counted_wherever_a_branch_lands() {
 
 #[test]
 fn random_code_never_panics() {
-    const ENCODINGS: [u32; 14] = [
-        0x00, 0x08, 0x1f, 0x20, 0x2c, 0x2f, 0x32, 0x33, 0x35, 0x35, 0x36, 0x37, 0x38, 0x3d,
+    const ENCODINGS: [u32; 16] = [
+        0x00, 0x08, 0x1f, 0x20, 0x2c, 0x2f, 0x32, 0x33, 0x35, 0x35, 0x36, 0x37, 0x38, 0x3d, 0x31,
+        0x3b,
     ];
     let mut random = Random(7);
     let mut instructions = 0;
@@ -329,12 +330,13 @@ fn random_code_never_panics() {
         let mut descriptor = [0; 16].map(|_| random.bits() as u32);
         (descriptor[0], descriptor[1], descriptor[4], descriptor[5]) =
             (round % 512, round % 64, 64, 0);
+        let family = [&GFX11_5, &GFX12][round as usize / 2 % 2];
         let mut code = Vec::new();
         while code.len() < 24 {
             let mut words =
                 [0; 3].map(|_| (random.bits() & (random.bits() | random.bits() >> 32)) as u32);
             words[0] = words[0] >> 6 | ENCODINGS[random.bits() as usize % ENCODINGS.len()] << 26;
-            let listing = rocmkit_sim::isa::list(bytemuck::cast_slice(&words));
+            let listing = rocmkit_sim::isa::list_as(family, bytemuck::cast_slice(&words));
             code.extend(
                 words[..listing.len / 4]
                     .iter()
@@ -342,6 +344,7 @@ fn random_code_never_panics() {
             );
         }
         let mut device = raw(descriptor, &code);
+        device.program = Program::new().of(family);
         let dispatch = device.dispatch("raw", 1, 70, &[0; 8]);
         let outcome = device.try_run(&Dispatch {
             step_budget: 500,

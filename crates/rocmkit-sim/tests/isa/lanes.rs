@@ -1,27 +1,36 @@
 //! Inactive lanes, wave64, and the instructions that cross lanes.
 
 use crate::assembly::{assemble, column, one};
+use crate::gpu::{GPUS, Gpu};
 
 /// What v8 holds before a snippet. v2 holds `100 + lane`.
-const OLD: u32 = 7777;
+pub const OLD: u32 = 7777;
 
 /// Assembly, and what it leaves in v8 of each lane.
-type Case = (&'static str, fn(u32) -> u32);
+pub type Case = (&'static str, fn(u32) -> u32);
 
 fn check(lanes: usize, cases: &[Case]) {
+    for gpu in GPUS {
+        let cases = cases.iter().copied().filter(|case| gpu.runs(case.0));
+        check_on(gpu, lanes, &Vec::from_iter(cases));
+    }
+}
+
+pub fn check_on(gpu: Gpu, lanes: usize, cases: &[Case]) {
     let sources: Vec<_> = cases.iter().map(|case| case.0).collect();
-    for ((text, expected), snippet) in cases.iter().zip(assemble(&sources, lanes)) {
+    for ((text, expected), snippet) in cases.iter().zip(assemble(gpu, &sources, lanes)) {
         let registers = snippet.run(|v, lane| if v == 2 { 100 + lane } else { OLD });
         assert_eq!(
             column(&registers, 8),
             (0..lanes as u32).map(expected).collect::<Vec<_>>(),
-            "{text}"
+            "{text} on {}",
+            gpu.target
         );
     }
 }
 
 /// `100 + source` if `valid`, and otherwise `or`.
-fn from(valid: bool, source: u32, or: u32) -> u32 {
+pub fn from(valid: bool, source: u32, or: u32) -> u32 {
     if valid { 100 + source } else { or }
 }
 

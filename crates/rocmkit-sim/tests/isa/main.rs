@@ -12,7 +12,13 @@ mod compiled;
 #[cfg(not(windows))]
 mod decoder;
 #[cfg(not(windows))]
+mod gfx12;
+#[cfg(not(windows))]
+mod gpu;
+#[cfg(not(windows))]
 mod lanes;
+#[cfg(not(windows))]
+mod libraries;
 #[cfg(not(windows))]
 mod memory;
 #[cfg(not(windows))]

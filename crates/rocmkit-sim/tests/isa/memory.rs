@@ -2,7 +2,8 @@
 
 use rocmkit_sim::isa::FaultKind;
 
-use crate::assembly::{assemble, column, one};
+use crate::assembly::{assemble, column, one, one_for};
+use crate::gpu::GPUS;
 
 const OLD: u32 = 0x5555_6666;
 
@@ -50,7 +51,10 @@ fn narrow_and_wide_accesses() {
         .iter()
         .map(|case| format!("s_mov_b32 exec_lo, 1; {}", case.0))
         .collect();
-    for ((text, expected), snippet) in cases.iter().zip(assemble(&sources, 32)) {
+    for ((text, expected), snippet) in GPUS
+        .into_iter()
+        .flat_map(|gpu| cases.iter().zip(assemble(gpu, &sources, 32)))
+    {
         let lanes = snippet
             .try_run(
                 &mut data(32),
@@ -107,7 +111,10 @@ fn atomics_in_global_memory_and_lds() {
         ));
         sources.push(format!("s_mov_b32 exec_lo, 1; ds_store_b64 v0, v[2:3]; ds_{lds} {dst}, v0, {x}{y}; ds_load_b64 v[10:11], v0"));
     }
-    for (index, snippet) in assemble(&sources, 32).iter().enumerate() {
+    for (index, snippet) in GPUS
+        .into_iter()
+        .flat_map(|gpu| assemble(gpu, &sources, 32).into_iter().enumerate())
+    {
         let (.., old, [x, y], new) = cases[index / 2];
         let word = |v: usize, _| {
             [0, old, x, y]
@@ -124,15 +131,19 @@ fn atomics_in_global_memory_and_lds() {
 #[ignore = "needs LLVM: run `cargo xtask test`"]
 fn lanes_take_turns_at_one_address_and_have_their_own_scratch() {
     let text = "global_atomic_add_u32 v8, v1, v0, s[10:11] glc; scratch_store_b32 off, v0, off offset:60; scratch_load_b32 v9, v1, off offset:60";
-    let mut sum = [0; 4];
-    let lanes = one(text, 64).try_run(&mut sum, |_| {}, |_, _| 0).unwrap();
-    assert!(
-        column(&lanes, 8)
-            .into_iter()
-            .eq((0..64u32).map(|lane| (0..lane).sum::<u32>()))
-    );
-    assert!(column(&lanes, 9).into_iter().eq(0..64));
-    assert_eq!(u32::from_le_bytes(sum), 63 * 32);
+    for gpu in GPUS {
+        let mut sum = [0; 4];
+        let lanes = one_for(gpu, text, 64)
+            .try_run(&mut sum, |_| {}, |_, _| 0)
+            .unwrap();
+        assert!(
+            column(&lanes, 8)
+                .into_iter()
+                .eq((0..64u32).map(|lane| (0..lane).sum::<u32>()))
+        );
+        assert!(column(&lanes, 9).into_iter().eq(0..64));
+        assert_eq!(u32::from_le_bytes(sum), 63 * 32);
+    }
 }
 
 #[test]
@@ -169,19 +180,21 @@ fn lenient_lds_reads_zero_and_drops_stores() {
 #[ignore = "needs LLVM: run `cargo xtask test`"]
 fn a_partial_wait_settles_only_the_older_writes() {
     // Two waves each write a word at 0 and one at 8, wait for the first, and read the other's.
-    let snippet = |offset| {
+    let snippet = |gpu, offset| {
         let text = format!(
             "v_lshrrev_b32 v1, 5, v0; v_lshlrev_b32 v1, 2, v1; ds_store_b32 v1, v0; ds_store_b32 v1, v0 offset:8; \
              s_waitcnt lgkmcnt(1); s_barrier; s_waitcnt lgkmcnt(0); v_xor_b32 v1, 4, v1; ds_load_b32 v8, v1 offset:{offset}"
         );
-        one(&text, 32).try_run(
+        one_for(gpu, &text, 32).try_run(
             &mut [],
             |dispatch| (dispatch.grid[0], dispatch.block[0]) = (64, 64),
             |_, _| 0,
         )
     };
-    assert!(snippet(0).is_ok());
-    assert_eq!(snippet(8).unwrap_err().kind, FaultKind::LdsRace);
+    for gpu in GPUS {
+        assert!(snippet(gpu, 0).is_ok());
+        assert_eq!(snippet(gpu, 8).unwrap_err().kind, FaultKind::LdsRace);
+    }
 }
 
 #[test]
@@ -193,8 +206,8 @@ fn waves_in_step_read_before_a_much_later_write() {
          {} ds_store_b32 v1, v2",
         "v_add_nc_u32 v2, 1, v2; ".repeat(20)
     );
-    let snippet = one(&text, 32);
-    for seed in 0..20 {
+    let snippets = GPUS.map(|gpu| one_for(gpu, &text, 32));
+    for (seed, snippet) in (0..60).zip(snippets.iter().cycle()) {
         let lanes = snippet.try_run(
             &mut [],
             |dispatch| {

@@ -2,34 +2,42 @@
 
 use crate::assembly::{assemble, column, one};
 use crate::device::Random;
+use crate::gpu::{GPUS, Gpu};
 
 /// Assembly, the values of v[2:3], v[4:5] and v[6:7] (and of the same scalar registers), and what
 /// v[8:9] then holds.
-type Case = (&'static str, [u64; 3], u64);
+pub type Case = (&'static str, [u64; 3], u64);
 
-const fn f(x: f32) -> u64 {
+pub const fn f(x: f32) -> u64 {
     x.to_bits() as u64
 }
 
-const fn d(x: f64) -> u64 {
+pub const fn d(x: f64) -> u64 {
     x.to_bits()
 }
 
-const ONES: u64 = 0xffff_ffff;
-const SIGN: u64 = 0x8000_0000;
-const NAN: u64 = 0x7fc0_0000;
-const SNAN: u64 = 0x7f80_0001;
-const INF: u64 = 0x7f80_0000;
+pub const ONES: u64 = 0xffff_ffff;
+pub const SIGN: u64 = 0x8000_0000;
+pub const NAN: u64 = 0x7fc0_0000;
+pub const SNAN: u64 = 0x7f80_0001;
+pub const INF: u64 = 0x7f80_0000;
 /// In the result of a scalar case, SCC; in that of a vector one, a flag that it copies to v9.
-const FLAG: u64 = 1 << 32;
+pub const FLAG: u64 = 1 << 32;
 
 fn check(cases: &[Case], epilogue: &str) {
+    for gpu in GPUS {
+        let cases = cases.iter().copied().filter(|case| gpu.runs(case.0));
+        check_on(gpu, &Vec::from_iter(cases), epilogue);
+    }
+}
+
+pub fn check_on(gpu: Gpu, cases: &[Case], epilogue: &str) {
     let sources: Vec<_> = cases
         .iter()
         .map(|case| format!("{};{epilogue}", case.0))
         .collect();
     let mut problems = Vec::new();
-    for ((text, inputs, expected), snippet) in cases.iter().zip(assemble(&sources, 32)) {
+    for ((text, inputs, expected), snippet) in cases.iter().zip(assemble(gpu, &sources, 32)) {
         let word = |v: usize, _| {
             inputs
                 .get(v.wrapping_sub(2) / 2)
@@ -45,7 +53,12 @@ fn check(cases: &[Case], epilogue: &str) {
                 .map(|got| format!("{text} on {inputs:x?}: {got:x}, not {expected:x}")),
         );
     }
-    assert!(problems.is_empty(), "{}", problems.join("\n"));
+    assert!(
+        problems.is_empty(),
+        "on {}:\n{}",
+        gpu.target,
+        problems.join("\n")
+    );
 }
 
 #[test]

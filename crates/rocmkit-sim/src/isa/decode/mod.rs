@@ -1,4 +1,4 @@
-//! From machine code to [`Inst`].
+//! From machine code to [`Inst`]: the fields that lie alike in every [`Family`].
 
 mod memory;
 mod operand;
@@ -6,40 +6,47 @@ mod packed;
 mod scalar;
 mod vector;
 
+pub use memory::Segment;
+pub use operand::{BAD_OPERAND, readable};
+
+use super::family::Family;
 use super::inst::{Control, Inst};
+use super::opcodes::Encoding;
 
 /// Why an instruction cannot be run.
 type Refusal = &'static str;
-type Decoding<T = Inst> = Result<T, Refusal>;
+pub type Decoding<T = Inst> = Result<T, Refusal>;
 
-const UNKNOWN: Refusal = "unknown instruction";
+pub const UNKNOWN: Refusal = "unknown instruction";
+const NOT_SIMULATED: Refusal = "the instruction is not simulated";
 
 /// `len` bits of `word`, from bit `low` up.
-fn bits(word: u32, low: u32, len: u32) -> u32 {
+pub fn bits(word: u32, low: u32, len: u32) -> u32 {
     word >> low & ((1 << len) - 1)
 }
 
-fn bit(word: u32, index: u32) -> bool {
+pub fn bit(word: u32, index: u32) -> bool {
     word >> index & 1 != 0
 }
 
 /// The state of decoding one instruction.
-struct Decoder {
+pub struct Decoder {
+    family: &'static Family,
     /// No instruction is longer than this.
-    words: [u32; 3],
+    pub words: [u32; 3],
     /// The length of the encoding itself.
     fixed: usize,
     /// Whether a literal or a DPP word follows it.
     extended: bool,
     /// The mnemonic, in pieces. Until the opcode is recognised, the encoding's name.
-    name: [&'static str; 5],
+    name: [&'static str; 3],
     /// The opcode, until it is recognised.
     unnamed: Option<u32>,
 }
 
 impl Decoder {
     /// Notes the encoding, and returns the opcode.
-    fn begin(&mut self, encoding: &'static str, words: usize, low: u32, len: u32) -> u32 {
+    pub fn begin(&mut self, encoding: &'static str, words: usize, low: u32, len: u32) -> u32 {
         let opcode = bits(self.words[0], low, len);
         self.fixed = words;
         self.name[0] = encoding;
@@ -47,9 +54,21 @@ impl Decoder {
         opcode
     }
 
-    fn name(&mut self, pieces: &[&'static str]) {
-        self.name[..pieces.len()].copy_from_slice(pieces);
-        self.unnamed = None;
+    /// Looks an opcode up, and returns the name of what it does.
+    fn mnemonic(&mut self, encoding: Encoding, opcode: u32) -> Decoding<&'static str> {
+        self.prefixed("", encoding, opcode)
+    }
+
+    /// The same, for a table whose mnemonics lack their first part.
+    pub fn prefixed(
+        &mut self,
+        prefix: &'static str,
+        encoding: Encoding,
+        opcode: u32,
+    ) -> Decoding<&'static str> {
+        let found = self.family.opcodes.get(encoding, opcode).ok_or(UNKNOWN)?;
+        (self.name, self.unnamed) = ([prefix, found.shown, ""], None);
+        Ok(found.meant)
     }
 
     /// The word after the encoding.
@@ -58,26 +77,15 @@ impl Decoder {
         self.words[self.fixed]
     }
 
-    fn instruction(&mut self) -> Decoding {
-        let word = self.words[0];
-        match word >> 26 {
-            0x00..=0x1f => self.short_vector(),
-            0x20..=0x2f => self.scalar(),
-            0x32 => self.dual(),
-            0x33 if word >> 24 == 0xcc => self.vop3p(),
-            0x35 => self.vop3(),
-            0x36 => self.lds(),
-            0x37 => self.flat(),
-            0x38 => self.buffer(),
-            0x3d => self.scalar_memory(),
-            0x3a => self.graphics("MTBUF", 15, 4),
-            0x3c => self.graphics("MIMG", 18, 8),
-            _ => Err(UNKNOWN),
-        }
-    }
-
-    fn graphics(&mut self, encoding: &'static str, low: u32, len: u32) -> Decoding {
-        self.begin(encoding, 2, low, len);
+    /// Refuses an encoding that only graphics needs.
+    pub fn graphics(
+        &mut self,
+        encoding: &'static str,
+        words: usize,
+        low: u32,
+        len: u32,
+    ) -> Decoding {
+        self.begin(encoding, words, low, len);
         Err("images and typed buffers are not simulated")
     }
 }
@@ -91,6 +99,17 @@ pub struct Decoded {
 }
 
 impl Decoded {
+    /// Whether it widens, in place, the address that `earlier` took from the program counter.
+    pub fn widens_pc(&self, earlier: &Inst) -> bool {
+        match (earlier, &self.inst) {
+            (Inst::Control(Control::Link { dst, target: None }), Inst::Salu(salu)) => {
+                self.decoder.name[1] == "s_sext_i32_i16"
+                    && [salu.src[0].low, salu.dst.low] == [dst.high; 2]
+            }
+            _ => false,
+        }
+    }
+
     /// The mnemonic or, if there is none, the encoding, the opcode and the words.
     pub fn mnemonic(&self) -> String {
         let Decoder {
@@ -107,26 +126,27 @@ impl Decoded {
         };
         match unnamed {
             Some(opcode) => format!("{} opcode {opcode}:{}", name[0], words()),
-            None if name[0].is_empty() => format!("word{}", words()),
+            None if *name == [""; 3] => format!("word{}", words()),
             None => name.concat(),
         }
     }
 }
 
 /// Decodes the instruction that `code` starts with.
-pub fn decode(code: &[u8]) -> Decoded {
+pub fn decode(family: &'static Family, code: &[u8]) -> Decoded {
     let mut words = [0; 3];
     for (word, bytes) in words.iter_mut().zip(code.as_chunks().0) {
         *word = u32::from_le_bytes(*bytes);
     }
     let mut decoder = Decoder {
+        family,
         words,
         fixed: 1,
         extended: false,
-        name: [""; 5],
+        name: [""; 3],
         unnamed: None,
     };
-    let mut result = decoder.instruction();
+    let mut result = (family.decode)(&mut decoder);
     let len = (decoder.fixed + usize::from(decoder.extended)) * 4;
     if len > code.len() {
         result = Err("execution left the code object");

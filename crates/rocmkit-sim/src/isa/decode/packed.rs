@@ -2,11 +2,12 @@
 
 use super::operand::{BAD_OPERAND, VGPR};
 use super::vector::when;
-use super::{Decoder, Decoding, UNKNOWN, bit, bits};
+use super::{Decoder, Decoding, NOT_SIMULATED, bit, bits};
 use crate::isa::inst::modifier::{ABS, HIGH, NEG, SECOND_LOW, SECOND_NEG};
 use crate::isa::inst::{Element, Inst, Src, Ty, Valu, Wmma};
+use crate::isa::opcodes::Encoding;
 use crate::isa::semantics::packed::{dot_product, halves};
-use crate::isa::semantics::vector::{Op, TABLE, find};
+use crate::isa::semantics::vector::{Op, find};
 
 /// The fields of the encoding. Those of two elements are for the low and the high result, and
 /// have a bit for each source.
@@ -32,20 +33,24 @@ impl Decoder {
             neg: [operands >> 29, bits(word, 8, 3)],
             clamp: bit(word, 15),
         };
-        match opcode {
-            0..=18 => self.both_halves(&halves(opcode).ok_or(UNKNOWN)?, &fields),
-            32..=34 => self.mixed(opcode, &fields),
-            64..=69 => self.wmma(opcode, &fields),
-            _ => self.dot(&dot_product(opcode, fields.neg[0]).ok_or(UNKNOWN)?, &fields),
+        let name = self.mnemonic(Encoding::Packed, opcode)?;
+        if let Some(stem) = name.strip_prefix("v_pk_") {
+            self.both_halves(&halves(stem).ok_or(NOT_SIMULATED)?, &fields)
+        } else if let Some(shape) = name.strip_prefix("v_wmma_") {
+            self.wmma(shape, &fields)
+        } else if name.starts_with("v_fma_mix") {
+            self.mixed(name, &fields)
+        } else {
+            self.dot(
+                &dot_product(name, fields.neg[0]).ok_or(NOT_SIMULATED)?,
+                &fields,
+            )
         }
     }
 
     /// `v_pk_fmac_f16`, the one packed operation in VOP2.
     pub fn packed_accumulate(&mut self, first: u32, second: u32, dst: u32) -> Decoding {
-        let op = Op {
-            name: "v_pk_fmac_f16",
-            ..halves(14).ok_or(UNKNOWN)?
-        };
+        let op = halves("fma_f16").ok_or(NOT_SIMULATED)?;
         let high = if super::operand::is_inline_constant(first) {
             6
         } else {
@@ -70,7 +75,6 @@ impl Decoder {
         fields: &Fields,
         modifiers: impl Fn(u32, Ty) -> u8,
     ) -> Decoding<Valu> {
-        self.name(&[op.name]);
         let (first, dpp) = self.dpp(fields.codes[0])?;
         let codes = [first, fields.codes[1], fields.codes[2]];
         let mut src = [Src::UNUSED; 3];
@@ -105,14 +109,12 @@ impl Decoder {
     }
 
     /// An `f32` multiply-add, each of whose operands may be an `f16`.
-    fn mixed(&mut self, opcode: u32, fields: &Fields) -> Decoding {
-        let name = ["v_fma_mix_f32", "v_fma_mixlo_f16", "v_fma_mixhi_f16"][opcode as usize - 32];
+    fn mixed(&mut self, name: &str, fields: &Fields) -> Decoding {
         let ty = |half: bool| if half { Ty::F16 } else { Ty::F32 };
         let [a, b, c] = [0, 1, 2].map(|i| ty(bit(fields.select[1], i)));
         let op = Op {
-            name,
-            types: [ty(opcode != 32), a, b, c],
-            ..find(TABLE, 531).ok_or(UNKNOWN)?
+            types: [ty(name != "v_fma_mix_f32"), a, b, c],
+            ..find("fma_f32").ok_or(NOT_SIMULATED)?
         };
         let valu = self.build(&op, fields, |i, ty| {
             when(ty == Ty::F16 && bit(fields.select[0], i), HIGH)
@@ -120,7 +122,7 @@ impl Decoder {
                 | when(bit(fields.neg[1], i), ABS)
         })?;
         Ok(Inst::Valu(Valu {
-            high: opcode == 34,
+            high: name == "v_fma_mixhi_f16",
             ..valu
         }))
     }
@@ -128,7 +130,10 @@ impl Decoder {
     fn dot(&mut self, op: &Op, fields: &Fields) -> Decoding {
         let valu = self.build(op, fields, |i, ty| match ty {
             Ty::B32 => 0,
-            Ty::F32 => when(bit(fields.neg[0], i), NEG),
+            Ty::F32 => {
+                when(bit(fields.neg[0], i), NEG)
+                    | when(bit(fields.neg[1], i) && op.name.ends_with("f8"), ABS)
+            }
             _ => {
                 when(bit(fields.select[0], i), HIGH)
                     | when(!bit(fields.select[1], i), SECOND_LOW)
@@ -139,54 +144,39 @@ impl Decoder {
         Ok(Inst::Valu(valu))
     }
 
-    fn wmma(&mut self, opcode: u32, fields: &Fields) -> Decoding {
-        let (name, output, input, accumulator) = match opcode {
-            64 => (
-                "v_wmma_f32_16x16x16_f16",
-                Element::F32,
-                Element::F16,
-                Ty::F32,
-            ),
-            65 => (
-                "v_wmma_f32_16x16x16_bf16",
-                Element::F32,
-                Element::Bf16,
-                Ty::F32,
-            ),
-            66 => (
-                "v_wmma_f16_16x16x16_f16",
-                Element::F16,
-                Element::F16,
-                Ty::PkF16,
-            ),
-            67 => (
-                "v_wmma_bf16_16x16x16_bf16",
-                Element::Bf16,
-                Element::Bf16,
-                Ty::PkBf16,
-            ),
-            68 => (
-                "v_wmma_i32_16x16x16_iu8",
-                Element::I32,
-                Element::Int8,
-                Ty::B32,
-            ),
-            _ => (
-                "v_wmma_i32_16x16x16_iu4",
-                Element::I32,
-                Element::Int4,
-                Ty::B32,
-            ),
+    /// `shape` is such as `f32_16x16x16_fp8_bf8`: the type of D, the size, and the types of A and B.
+    fn wmma(&mut self, shape: &str, fields: &Fields) -> Decoding {
+        let element = |name: Option<&str>| {
+            Ok(match name {
+                Some("f32") => Element::F32,
+                Some("f16") => Element::F16,
+                Some("bf16") => Element::Bf16,
+                Some("fp8") => Element::Fp8,
+                Some("bf8") => Element::Bf8,
+                Some("i32") => Element::I32,
+                Some("iu8") => Element::Int8,
+                Some("iu4") => Element::Int4,
+                _ => return Err(NOT_SIMULATED),
+            })
         };
-        self.name(&[name]);
+        let parts = || shape.split('_');
+        let output = element(parts().next())?;
+        let accumulator = match output {
+            Element::F16 => Ty::PkF16,
+            Element::Bf16 => Ty::PkBf16,
+            Element::I32 => Ty::B32,
+            _ => Ty::F32,
+        };
         let vgpr = |i: usize| {
             fields.codes[i]
                 .checked_sub(VGPR)
                 .map(|index| index as u8)
                 .ok_or(BAD_OPERAND)
         };
-        Ok(Inst::Wmma(Wmma {
-            input,
+        Ok((self.family.matrix)(Wmma {
+            input: element(parts().nth(2))?,
+            input_b: element(parts().next_back())?,
+            depth: if shape.contains("x32") { 32 } else { 16 },
             output,
             a: vgpr(0)?,
             b: vgpr(1)?,

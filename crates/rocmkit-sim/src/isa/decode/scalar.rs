@@ -1,43 +1,33 @@
 //! The SOP1, SOP2, SOPC, SOPK and SOPP encodings.
 
 use super::operand::{BAD_OPERAND, LITERAL, scalar_dst};
-use super::{Decoder, Decoding, UNKNOWN, bits};
+use super::{Decoder, Decoding, NOT_SIMULATED, bits};
 use crate::isa::inst::{
     Condition, Control, Field, Inst, Salu, Scalar, Target, Ty, Valu, hwreg, modifier, sreg,
 };
+use crate::isa::opcodes::Encoding;
 use crate::isa::semantics::scalar::{self, ScalarOp};
-use crate::isa::semantics::vector::{Op, TABLE, find};
 use crate::isa::semantics::{compare, vector};
 
+const NO_NAMED_BARRIERS: &str = "barriers other than the workgroup's are not simulated";
 const NO_MESSAGES: &str = "messages to the host (printf, device malloc) are not simulated";
 
 impl Decoder {
     pub fn scalar(&mut self) -> Decoding {
         let word = self.words[0];
         let (first, second, dst) = (bits(word, 0, 8), bits(word, 8, 8), bits(word, 16, 7));
-        match word >> 23 {
-            0x17d => self.sop1(first, dst),
-            0x17e => self.sopc(first, second),
-            0x17f => self.sopp(word as u16),
-            0x160.. => self.sopk(dst, word as u16),
-            _ => {
-                let opcode = self.begin("SOP2", 1, 23, 7);
-                match scalar::sop2(opcode) {
-                    Some(op) => self.salu(op, first, second, dst).map(Inst::Salu),
-                    None => self.float_twin(scalar::sop2_float(opcode), first, second, dst),
-                }
-            }
-        }
+        let (encoding, opcode, dst) = match word >> 23 {
+            0x17d => return self.sop1(first, dst),
+            0x17e => (Encoding::Sopc, self.begin("SOPC", 1, 16, 7), 0),
+            0x17f => return self.sopp(word as u16),
+            0x160.. => return self.sopk(dst, word as u16),
+            _ => (Encoding::Sop2, self.begin("SOP2", 1, 23, 7), dst),
+        };
+        let name = self.mnemonic(encoding, opcode)?;
+        self.computation(name, first, second, dst)
     }
 
-    fn salu(
-        &mut self,
-        (name, types, f): ScalarOp,
-        first: u32,
-        second: u32,
-        dst: u32,
-    ) -> Decoding<Salu> {
-        self.name(&[name]);
+    fn salu(&mut self, (types, f): ScalarOp, first: u32, second: u32, dst: u32) -> Decoding<Salu> {
         let src = [
             self.scalar_source(first, types[1])?,
             self.scalar_source(second, types[2])?,
@@ -50,86 +40,64 @@ impl Decoder {
         })
     }
 
-    fn float_twin(
-        &mut self,
-        twin: Option<(&'static str, u32)>,
-        first: u32,
-        second: u32,
-        dst: u32,
-    ) -> Decoding {
-        let (name, opcode) = twin.ok_or(UNKNOWN)?;
-        self.name(&[name]);
-        self.float(&find(TABLE, opcode).ok_or(UNKNOWN)?, first, second, dst)
-    }
-
-    fn float(&mut self, op: &Op, first: u32, second: u32, dst: u32) -> Decoding {
-        let mut src = self.two_sources(op, first, second, dst)?;
-        if self.name[0] == "s_cvt_hi_f32_f16" {
+    /// An integer operation, or a float one, which is run as its vector twin.
+    fn computation(&mut self, name: &'static str, first: u32, second: u32, dst: u32) -> Decoding {
+        if let Some(op) = scalar::find(name) {
+            return self.salu(op, first, second, dst).map(Inst::Salu);
+        }
+        let high = name == "s_cvt_hi_f32_f16";
+        let twin = match name.strip_prefix("s_cmp_") {
+            Some(test) => compare::find(test),
+            None if high => vector::find("cvt_f32_f16"),
+            None => vector::find(&name["s_".len()..]),
+        };
+        let op = twin.ok_or(NOT_SIMULATED)?;
+        let mut src = self.two_sources(&op, first, second, dst)?;
+        if high {
             src[0].modifiers = modifier::HIGH;
         }
         Ok(Inst::ScalarFloat(
-            Valu::new(op, 0, src).seal(),
+            Valu::new(&op, 0, src).seal(),
             scalar_dst(dst, op.types[0])?,
         ))
     }
 
     fn sop1(&mut self, first: u32, dst: u32) -> Decoding {
+        /// The code of the constant -1, which names the workgroup's barrier.
+        const WORKGROUP: u32 = 193;
         let opcode = self.begin("SOP1", 1, 8, 8);
-        if let Some(op) = scalar::sop1(opcode) {
-            return self.salu(op, first, 0, dst).map(Inst::Salu);
+        let name = self.mnemonic(Encoding::Sop1, opcode)?;
+        if let Some((op, exec_first)) = scalar::with_exec(name) {
+            let mut salu = self.salu(op, first, sreg::EXEC.into(), dst)?;
+            salu.src[2] = salu.src[1];
+            if exec_first {
+                salu.src.swap(0, 1);
+            }
+            return Ok(Inst::SaveExec(salu, name.contains("saveexec")));
         }
-        let wide = opcode % 2 == 1;
-        let (suffix, ty) = if wide {
-            ("_b64", Ty::B64)
-        } else {
-            ("_b32", Ty::B32)
-        };
-        let control = match opcode {
-            32..=55 => {
-                let (name, twin, exec_first) = scalar::WITH_EXEC[(opcode as usize - 32) / 2];
-                let op = scalar::sop2(twin + u32::from(wide)).ok_or(UNKNOWN)?;
-                let mut salu = self.salu(op, first, sreg::EXEC.into(), dst)?;
-                self.name(&[name, suffix]);
-                salu.src[2] = salu.src[1];
-                if exec_first {
-                    salu.src.swap(0, 1);
-                }
-                return Ok(Inst::SaveExec(salu, opcode < 52));
-            }
-            64..=67 => {
-                let relative_src = opcode < 66;
-                self.name(&[
-                    if relative_src {
-                        "s_movrels"
-                    } else {
-                        "s_movreld"
-                    },
-                    suffix,
-                ]);
-                if first >= 128 {
-                    return Err(BAD_OPERAND);
-                }
-                Control::MoveRelative {
-                    src: first as u8,
-                    dst: dst as u8,
-                    words: 1 + u8::from(wide),
-                    relative_src,
-                }
-            }
-            71..=73 => {
-                self.name(&[["s_getpc_b64", "s_setpc_b64", "s_swappc_b64"][opcode as usize - 71]]);
-                let target = (opcode != 71)
+        let wide = name.ends_with("_b64");
+        let ty = if wide { Ty::B64 } else { Ty::B32 };
+        let stem = name.trim_end_matches("_b32").trim_end_matches("_b64");
+        let control = match stem {
+            "s_movrels" | "s_movreld" if first >= 128 => return Err(BAD_OPERAND),
+            "s_movrels" | "s_movreld" => Control::MoveRelative {
+                src: first as u8,
+                dst: dst as u8,
+                words: 1 + u8::from(wide),
+                relative_src: stem == "s_movrels",
+            },
+            "s_getpc" | "s_setpc" | "s_swappc" => {
+                let target = (stem != "s_getpc")
                     .then(|| self.scalar_source(first, Ty::B64))
                     .transpose()?;
-                let dst = scalar_dst(dst, if opcode == 72 { Ty::Void } else { Ty::B64 })?;
+                let dst = scalar_dst(dst, if stem == "s_setpc" { Ty::Void } else { Ty::B64 })?;
                 Control::Link {
                     dst,
                     target: target.map(Target::Absolute),
                 }
             }
-            76 | 77 => {
+            "s_sendmsg_rtn" => {
                 const GET_REALTIME: u32 = 131;
-                self.name(&["s_sendmsg_rtn", suffix]);
                 if first == GET_REALTIME {
                     Control::Clock {
                         dst: scalar_dst(dst, ty)?,
@@ -138,92 +106,59 @@ impl Decoder {
                     Control::Invalid(NO_MESSAGES)
                 }
             }
-            _ => return self.float_twin(scalar::sop1_float(opcode), first, 0, dst),
+            "s_barrier_signal" | "s_barrier_signal_isfirst" if first != WORKGROUP => {
+                return Err(NO_NAMED_BARRIERS);
+            }
+            "s_barrier_signal" => return Ok(Inst::SignalBarrier { tells_first: false }),
+            "s_barrier_signal_isfirst" => return Ok(Inst::SignalBarrier { tells_first: true }),
+            "s_sleep_var" => return self.scalar_source(first, ty).map(|_| Inst::Sleep),
+            _ => return self.computation(name, first, 0, dst),
         };
         Ok(Inst::Control(control))
     }
 
-    fn sopc(&mut self, first: u32, second: u32) -> Decoding {
-        let opcode = self.begin("SOPC", 1, 16, 7);
-        let twin = match opcode {
-            65..=78 => opcode - 48,
-            81..=94 => opcode - 80,
-            _ => {
-                return self
-                    .salu(scalar::sopc(opcode).ok_or(UNKNOWN)?, first, second, 0)
-                    .map(Inst::Salu);
-            }
-        };
-        let test = compare::lookup(twin).ok_or(UNKNOWN)?;
-        self.name(&["s_cmp_", test.predicate, test.suffix]);
-        self.float(&vector::op("", &test.types, test.kernel), first, second, 0)
-    }
-
     fn sopk(&mut self, register: u32, immediate: u16) -> Decoding {
         let opcode = self.begin("SOPK", 1, 23, 5);
-        let signed = Scalar::constant((immediate as i16 as u32).into());
-        if let Some(op) = scalar::sopk(opcode) {
+        let name = self.mnemonic(Encoding::Sopk, opcode)?;
+        if let Some(op) = scalar::find(name) {
+            let value = if name.ends_with("_u32") {
+                immediate.into()
+            } else {
+                immediate as i16 as u32
+            };
+            // With two sources, the register is the first.
             let mut salu = self.salu(op, register, register, register)?;
-            salu.src[usize::from(op.1[2] != Ty::Void)] = signed;
+            salu.src[usize::from(op.0[2] != Ty::Void)] = Scalar::constant(value.into());
             return Ok(Inst::Salu(salu));
         }
-        let field = Field {
+        let field = (self.family.field)(Field {
             register: immediate as u8 & 63,
             shift: (immediate >> 6 & 31) as u8,
             mask: u32::MAX >> (31 - (immediate >> 11)),
-        };
-        let (name, inst) = match opcode {
-            1 => ("s_version", Inst::Nop),
-            3..=14 => {
-                let op = scalar::sopc(opcode - 3).ok_or(UNKNOWN)?;
-                let mut salu = self.salu(op, register, register, 0)?;
-                salu.src[1] = if opcode < 9 {
-                    signed
-                } else {
-                    Scalar::constant(immediate.into())
-                };
-                self.name(&["s_cmpk", &op.0["s_cmp".len()..]]);
-                return Ok(Inst::Salu(salu));
+        });
+        Ok(Inst::Control(match name {
+            "s_getreg_b32" => Control::GetField {
+                dst: scalar_dst(register, Ty::B32)?,
+                field,
+            },
+            "s_setreg_b32" => Control::SetField {
+                src: self.scalar_source(register, Ty::B32)?,
+                field,
+            },
+            "s_setreg_imm32_b32" => Control::SetField {
+                src: self.scalar_source(LITERAL, Ty::B32)?,
+                field,
+            },
+            "s_call_b64" => Control::Link {
+                dst: scalar_dst(register, Ty::B64)?,
+                target: Some(Target::Relative(immediate as i16)),
+            },
+            "s_version" | "s_waitcnt_vscnt" | "s_waitcnt_vmcnt" | "s_waitcnt_expcnt" => {
+                return Ok(Inst::Nop);
             }
-            17 => (
-                "s_getreg_b32",
-                Inst::Control(Control::GetField {
-                    dst: scalar_dst(register, Ty::B32)?,
-                    field,
-                }),
-            ),
-            18 | 19 => {
-                let (name, code) = if opcode == 18 {
-                    ("s_setreg_b32", register)
-                } else {
-                    ("s_setreg_imm32_b32", LITERAL)
-                };
-                (
-                    name,
-                    Inst::Control(Control::SetField {
-                        src: self.scalar_source(code, Ty::B32)?,
-                        field,
-                    }),
-                )
-            }
-            20 => {
-                let target = Some(Target::Relative(immediate as i16));
-                (
-                    "s_call_b64",
-                    Inst::Control(Control::Link {
-                        dst: scalar_dst(register, Ty::B64)?,
-                        target,
-                    }),
-                )
-            }
-            24 => ("s_waitcnt_vscnt", Inst::Nop),
-            25 => ("s_waitcnt_vmcnt", Inst::Nop),
-            26 => ("s_waitcnt_expcnt", Inst::Nop),
-            27 => ("s_waitcnt_lgkmcnt", Inst::WaitLds(immediate as u8 & 63)),
-            _ => return Err(UNKNOWN),
-        };
-        self.name(&[name]);
-        Ok(inst)
+            "s_waitcnt_lgkmcnt" => return Ok(Inst::WaitLds(immediate as u8 & 63)),
+            _ => return Err(NOT_SIMULATED),
+        }))
     }
 
     fn sopp(&mut self, immediate: u16) -> Decoding {
@@ -244,45 +179,46 @@ impl Decoder {
                 field,
             })
         };
-        let invalid = |why| Inst::Control(Control::Invalid(why));
-        let (name, inst) = match self.begin("SOPP", 1, 16, 7) {
-            0 => ("s_nop", Inst::Nop),
-            2 => ("s_sethalt", Inst::Control(Control::Trap(immediate))),
-            3 => ("s_sleep", Inst::Sleep),
-            4 => ("s_set_inst_prefetch_distance", Inst::Nop),
-            5 => ("s_clause", Inst::Nop),
-            7 => ("s_delay_alu", Inst::Nop),
-            8 => ("s_waitcnt_depctr", Inst::Nop),
-            9 => ("s_waitcnt", Inst::WaitLds((immediate >> 4 & 63) as u8)),
-            10 => ("s_wait_idle", Inst::WaitLds(0)),
-            16 => ("s_trap", Inst::Control(Control::Trap(immediate))),
-            17 => ("s_round_mode", set_mode(0)),
-            18 => ("s_denorm_mode", set_mode(4)),
-            31 => (
-                "s_code_end",
-                invalid("execution ran past the end of the code"),
-            ),
-            32 => ("s_branch", branch(Condition::Always)),
-            33 => ("s_cbranch_scc0", branch(Condition::Scc(false))),
-            34 => ("s_cbranch_scc1", branch(Condition::Scc(true))),
-            35 => ("s_cbranch_vccz", branch(Condition::VccZero(true))),
-            36 => ("s_cbranch_vccnz", branch(Condition::VccZero(false))),
-            37 => ("s_cbranch_execz", branch(Condition::ExecZero(true))),
-            38 => ("s_cbranch_execnz", branch(Condition::ExecZero(false))),
-            48 => ("s_endpgm", Inst::End),
-            52 => ("s_wakeup", Inst::Nop),
-            53 => ("s_setprio", Inst::Nop),
-            54 if immediate == DEALLOCATE_VGPRS => ("s_sendmsg", Inst::Nop),
-            54 => ("s_sendmsg", invalid(NO_MESSAGES)),
-            56 => ("s_incperflevel", Inst::Nop),
-            57 => ("s_decperflevel", Inst::Nop),
-            58 => ("s_ttracedata", Inst::Nop),
-            59 => ("s_ttracedata_imm", Inst::Nop),
-            60 => ("s_icache_inv", Inst::Nop),
-            61 => ("s_barrier", Inst::Barrier),
-            _ => return Err(UNKNOWN),
-        };
-        self.name(&[name]);
-        Ok(inst)
+        let opcode = self.begin("SOPP", 1, 16, 7);
+        Ok(match self.mnemonic(Encoding::Sopp, opcode)? {
+            "s_nop"
+            | "s_set_inst_prefetch_distance"
+            | "s_clause"
+            | "s_delay_alu"
+            | "s_wakeup"
+            | "s_setprio"
+            | "s_incperflevel"
+            | "s_decperflevel"
+            | "s_ttracedata"
+            | "s_ttracedata_imm"
+            | "s_icache_inv" => Inst::Nop,
+            // All but LDS operations are done as soon as they are issued.
+            "s_waitcnt_depctr" | "s_wait_loadcnt" | "s_wait_storecnt" | "s_wait_samplecnt"
+            | "s_wait_bvhcnt" | "s_wait_expcnt" | "s_wait_kmcnt" => Inst::Nop,
+            "s_waitcnt" => Inst::WaitLds((immediate >> 4 & 63) as u8),
+            "s_wait_dscnt" | "s_wait_loadcnt_dscnt" | "s_wait_storecnt_dscnt" => {
+                Inst::WaitLds(immediate as u8 & 63)
+            }
+            "s_wait_idle" => Inst::WaitLds(0),
+            "s_sleep" => Inst::Sleep,
+            "s_sethalt" | "s_trap" => Inst::Control(Control::Trap(immediate)),
+            "s_round_mode" => set_mode(0),
+            "s_denorm_mode" => set_mode(4),
+            "s_code_end" => return Err("execution ran past the end of the code"),
+            "s_branch" => branch(Condition::Always),
+            "s_cbranch_scc0" => branch(Condition::Scc(false)),
+            "s_cbranch_scc1" => branch(Condition::Scc(true)),
+            "s_cbranch_vccz" => branch(Condition::VccZero(true)),
+            "s_cbranch_vccnz" => branch(Condition::VccZero(false)),
+            "s_cbranch_execz" => branch(Condition::ExecZero(true)),
+            "s_cbranch_execnz" => branch(Condition::ExecZero(false)),
+            "s_endpgm" => Inst::End,
+            "s_sendmsg" if immediate == DEALLOCATE_VGPRS => Inst::Nop,
+            "s_sendmsg" => return Err(NO_MESSAGES),
+            "s_barrier" => Inst::Barrier,
+            "s_barrier_wait" if immediate as i16 == -1 => Inst::AwaitBarrier,
+            "s_barrier_wait" => return Err(NO_NAMED_BARRIERS),
+            _ => return Err(NOT_SIMULATED),
+        })
     }
 }

@@ -1,11 +1,12 @@
 //! The VOP1, VOP2, VOPC, VOP3 and VOPD encodings.
 
-use super::operand::{BAD_OPERAND, LITERAL, VGPR, readable, writable};
-use super::{Decoder, Decoding, UNKNOWN, bit, bits};
+use super::operand::{BAD_OPERAND, LITERAL, VGPR, readable, scalar_dst, writable};
+use super::{Decoder, Decoding, NOT_SIMULATED, UNKNOWN, bit, bits};
 use crate::isa::inst::modifier::{ABS, HIGH, NEG};
 use crate::isa::inst::{Cross, CrossOp, Dpp, Inst, Src, Ty, Valu, sreg};
-use crate::isa::semantics::compare;
-use crate::isa::semantics::vector::{DOT2ACC_BF16, Form, MOVE, Op, TABLE, find, op};
+use crate::isa::opcodes::Encoding;
+use crate::isa::semantics::vector::{Form, MOVE, Op, find, op};
+use crate::isa::semantics::{compare, fp8};
 
 const VOP2: u32 = 256;
 const VOP1: u32 = 384;
@@ -91,6 +92,16 @@ fn split_half(mut src: Src) -> Src {
     src
 }
 
+/// The formula for a mnemonic. A comparison's comes without its prefix, and those that start with
+/// `v_s_` are the usual operations on scalar registers.
+fn operation(name: &'static str, op_sel: u32) -> Decoding<Op> {
+    let found = match name.strip_prefix("v_s_").or(name.strip_prefix("v_")) {
+        Some(stem) => find(stem).or_else(|| fp8::of_one_byte(name, op_sel)),
+        None => compare::find(name).map(|op| op.form(Form::FlagOut)),
+    };
+    found.ok_or(NOT_SIMULATED)
+}
+
 impl Decoder {
     /// If the first source's code stands for a DPP word: the real code, and the prefix.
     pub fn dpp(&mut self, code: u32) -> Decoding<(u32, Option<Box<Dpp>>)> {
@@ -122,20 +133,13 @@ impl Decoder {
         Ok((VGPR + bits(self.extension(), 0, 8), Some(Box::new(dpp))))
     }
 
-    /// The operation with a VOP3 opcode, comparisons included.
-    fn operation(&mut self, opcode: u32) -> Decoding<Op> {
-        if opcode >= VOP2 {
-            let op = find(TABLE, opcode).ok_or(UNKNOWN)?;
-            self.name(&[op.name]);
-            return Ok(op);
+    /// Looks up a VOP3 opcode, comparisons included.
+    fn vector_mnemonic(&mut self, opcode: u32) -> Decoding<&'static str> {
+        match opcode {
+            0..128 => self.prefixed("v_cmp_", Encoding::Compare, opcode),
+            128..VOP2 => self.prefixed("v_cmpx_", Encoding::Compare, opcode - 128),
+            _ => self.mnemonic(Encoding::Vector, opcode),
         }
-        let test = compare::lookup(opcode % 128).ok_or(UNKNOWN)?;
-        self.name(&[
-            if opcode < 128 { "v_cmp_" } else { "v_cmpx_" },
-            test.predicate,
-            test.suffix,
-        ]);
-        Ok(op("", &test.types, test.kernel).form(Form::FlagOut))
     }
 
     /// The sources of an operation whose encoding has room for two.
@@ -168,16 +172,17 @@ impl Decoder {
             0x3f => VOP1 + self.begin("VOP1", 1, 9, 7),
             _ => VOP2 + self.begin("VOP2", 1, 25, 6),
         };
-        match opcode {
-            316 => return self.packed_accumulate(first, second, dst),
-            485 => return self.swap("v_swap_b32", Ty::B32, first, dst),
-            486 => return self.swap("v_swap_b16", Ty::U16, first, dst),
+        let name = self.vector_mnemonic(opcode)?;
+        match name {
+            "v_pk_fmac_f16" => return self.packed_accumulate(first, second, dst),
+            "v_swap_b32" => return self.swap(name, Ty::B32, first, dst),
+            "v_swap_b16" => return self.swap(name, Ty::U16, first, dst),
             _ => {}
         }
-        if let Some(inst) = self.irregular(opcode, [first, 0, 0], dst, 0)? {
+        if let Some(inst) = self.irregular(name, [first, 0, 0], dst, 0)? {
             return Ok(inst);
         }
-        let op = self.operation(opcode)?;
+        let op = operation(name, 0)?;
         let (code, dpp) = self.dpp(first)?;
         let mut src = self
             .two_sources(&op, code, second, VGPR + dst)?
@@ -202,7 +207,6 @@ impl Decoder {
     }
 
     fn swap(&mut self, name: &'static str, ty: Ty, first: u32, dst: u32) -> Decoding {
-        self.name(&[name]);
         let (a, b) = (
             split_half(self.source(first, ty)?),
             split_half(self.source(VGPR + dst, ty)?),
@@ -226,7 +230,7 @@ impl Decoder {
     /// The operations that are not a formula for one lane.
     fn irregular(
         &mut self,
-        opcode: u32,
+        name: &str,
         codes: [u32; 3],
         dst: u32,
         op_sel: u32,
@@ -236,50 +240,29 @@ impl Decoder {
             fetch_inactive: bit(op_sel, 0),
             zero_fill: bit(op_sel, 1),
         };
-        let (name, op, count) = match opcode {
-            384 | 411 => {
-                self.name(&[if opcode == 384 {
-                    "v_nop"
-                } else {
-                    "v_pipeflush"
-                }]);
-                return Ok(Some(Inst::Nop));
-            }
-            386 => ("v_readfirstlane_b32", CrossOp::ReadFirstLane, 1),
-            450 => (
-                "v_movreld_b32",
-                CrossOp::MoveRelative {
-                    src: false,
-                    dst: true,
-                },
-                1,
-            ),
-            451 => (
-                "v_movrels_b32",
-                CrossOp::MoveRelative {
-                    src: true,
-                    dst: false,
-                },
-                1,
-            ),
-            452 => (
-                "v_movrelsd_b32",
-                CrossOp::MoveRelative {
-                    src: true,
-                    dst: true,
-                },
-                1,
-            ),
-            487 => ("v_permlane64_b32", CrossOp::Permute64, 1),
-            603 => ("v_permlane16_b32", permute(false), 3),
-            604 => ("v_permlanex16_b32", permute(true), 3),
-            799 => ("v_mbcnt_lo_u32_b32", CrossOp::CountBelow(0), 2),
-            800 => ("v_mbcnt_hi_u32_b32", CrossOp::CountBelow(1), 2),
-            864 => ("v_readlane_b32", CrossOp::ReadLane, 2),
-            865 => ("v_writelane_b32", CrossOp::WriteLane, 2),
+        let by_lane = |across| CrossOp::Permute16ByLane {
+            across,
+            fetch_inactive: bit(op_sel, 0),
+            zero_fill: bit(op_sel, 1),
+        };
+        let relative = |src, dst| CrossOp::MoveRelative { src, dst };
+        let (op, count) = match name {
+            "v_nop" | "v_pipeflush" => return Ok(Some(Inst::Nop)),
+            "v_readfirstlane_b32" => (CrossOp::ReadFirstLane, 1),
+            "v_movreld_b32" => (relative(false, true), 1),
+            "v_movrels_b32" => (relative(true, false), 1),
+            "v_movrelsd_b32" => (relative(true, true), 1),
+            "v_permlane64_b32" => (CrossOp::Permute64, 1),
+            "v_permlane16_b32" => (permute(false), 3),
+            "v_permlanex16_b32" => (permute(true), 3),
+            "v_permlane16_var_b32" => (by_lane(false), 2),
+            "v_permlanex16_var_b32" => (by_lane(true), 2),
+            "v_mbcnt_lo_u32_b32" => (CrossOp::CountBelow(0), 2),
+            "v_mbcnt_hi_u32_b32" => (CrossOp::CountBelow(1), 2),
+            "v_readlane_b32" => (CrossOp::ReadLane, 2),
+            "v_writelane_b32" => (CrossOp::WriteLane, 2),
             _ => return Ok(None),
         };
-        self.name(&[name]);
         let mut src = [Src::UNUSED; 3];
         for i in 0..count {
             src[i] = self.source(codes[i], Ty::B32)?;
@@ -296,13 +279,15 @@ impl Decoder {
         let [word, operands, _] = self.words;
         let dst = bits(word, 0, 8);
         let mut codes = [0, 9, 18].map(|low| bits(operands, low, 9));
-        if let Some(inst) = self.irregular(opcode, codes, dst, bits(word, 11, 4))? {
+        let name = self.vector_mnemonic(opcode)?;
+        if let Some(inst) = self.irregular(name, codes, dst, bits(word, 11, 4))? {
             return Ok(inst);
         }
-        if matches!(opcode, 258 | 300 | 301 | 311 | 312) {
-            return Err(UNKNOWN);
+        let op = operation(name, bits(word, 11, 4))?;
+        if matches!(op.form, Form::LiteralFactor | Form::LiteralAddend) || name.contains("dot2acc")
+        {
+            return Err("the instruction has no 64-bit encoding");
         }
-        let op = self.operation(opcode)?;
         // A carry's register takes the place of the abs and op_sel fields.
         let carries = opcode >= VOP2 && matches!(op.form, Form::FlagOut | Form::FlagInOut);
         let (abs, mut op_sel) = if carries {
@@ -342,6 +327,10 @@ impl Decoder {
             0..128 => valu.flag_out = writable(dst)?,
             128..VOP2 => valu.flag_out = sreg::EXEC,
             _ if carries => valu.flag_out = writable(bits(word, 8, 7))?,
+            _ if name.starts_with("v_s_") => {
+                valu.high = false;
+                return Ok(Inst::ScalarFloat(valu.seal(), scalar_dst(dst, Ty::B32)?));
+            }
             _ => {}
         }
         Ok(Inst::Valu(valu.seal()))
@@ -351,28 +340,17 @@ impl Decoder {
     pub fn dual(&mut self) -> Decoding {
         self.begin("VOPD", 2, 17, 9);
         let [x, y, _] = self.words;
-        let find = |opcode: u32| match opcode {
-            0..=12 => find(
-                TABLE,
-                [
-                    299, 301, 300, 264, 259, 260, 261, 263, 385, 257, 272, 271, 258,
-                ][opcode as usize],
-            ),
-            13 => Some(DOT2ACC_BF16),
-            16..=18 => find(TABLE, [293, 280, 283][opcode as usize - 16]),
-            _ => None,
+        let lookup = |opcode| {
+            self.family
+                .opcodes
+                .get(Encoding::Dual, opcode)
+                .ok_or(UNKNOWN)
         };
-        let ops = [
-            find(bits(x, 22, 4)).ok_or(UNKNOWN)?,
-            find(bits(x, 17, 5)).ok_or(UNKNOWN)?,
-        ];
-        self.name(&[
-            "v_dual_",
-            &ops[0].name[2..],
-            " :: ",
-            "v_dual_",
-            &ops[1].name[2..],
-        ]);
+        let names = [lookup(bits(x, 22, 4))?, lookup(bits(x, 17, 5))?];
+        (self.name, self.unnamed) = ([names[0].shown, " :: ", names[1].shown], None);
+        let [first, second] =
+            names.map(|name| find(&name.meant["v_dual_".len()..]).ok_or(NOT_SIMULATED));
+        let ops = [first?, second?];
         let mut half = |op: &Op, word: u32, dst: u32| -> Decoding<Valu> {
             let src =
                 self.two_sources(op, bits(word, 0, 9), VGPR + bits(word, 9, 8), VGPR + dst)?;

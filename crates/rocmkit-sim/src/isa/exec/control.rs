@@ -28,9 +28,12 @@ pub fn run(op: &Control, wave: &mut Wave, base: u64, offset: u64, clock: u64) ->
                 // Every wave runs on the first compute unit.
                 hwreg::HW_ID1 => wave.index,
                 hwreg::SHADER_CYCLES => clock as u32 & 0xf_ffff,
+                hwreg::CYCLES_LOW => clock as u32,
+                hwreg::CYCLES_HIGH => (clock >> 32) as u32,
                 other => {
                     return invalid(format!(
-                        "reading hardware register {other} is not simulated"
+                        "reading hardware register {} is not simulated",
+                        other % 64
                     ));
                 }
             };
@@ -43,7 +46,7 @@ pub fn run(op: &Control, wave: &mut Wave, base: u64, offset: u64, clock: u64) ->
         Control::SetField { field, .. } => {
             return invalid(format!(
                 "writing hardware register {} is not simulated",
-                field.register
+                field.register % 64
             ));
         }
         Control::Clock { dst } => wave.set(dst, clock),

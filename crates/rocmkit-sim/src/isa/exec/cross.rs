@@ -5,7 +5,7 @@ use super::wave::Wave;
 use super::{Step, Stop};
 use crate::isa::inst::{Cross, CrossOp, Dpp, Src, sreg};
 use crate::isa::interface::FaultKind;
-use crate::isa::row::{Host, LANES, Row, active, has, join};
+use crate::isa::row::{Host, LANES, Row, active, has, join, mask_of};
 
 #[inline(always)]
 pub fn run(host: Host, cross: &Cross, wave: &mut Wave) -> Step {
@@ -74,6 +74,41 @@ fn run_inlined(&Cross { op, ref src, dst }: &Cross, wave: &mut Wave) -> Step {
                 write(wave, half, dst, &row, lanes);
             }
         }
+        CrossOp::Permute16ByLane {
+            across,
+            fetch_inactive,
+            zero_fill,
+        } => {
+            for half in 0..wave.halves() {
+                let (data, selectors) = (wave.row(&src[0], half), wave.row(&src[1], half));
+                let from = |lane: usize| {
+                    (lane & 16) ^ (usize::from(across) * 16) | selectors[lane] as usize & 15
+                };
+                let readable = if fetch_inactive {
+                    u32::MAX
+                } else {
+                    wave.exec(half)
+                };
+                let valid = mask_of(|lane| readable >> from(lane) & 1 != 0);
+                let row = Row::from_fn(|lane| {
+                    if has(valid, lane) {
+                        data[from(lane)]
+                    } else {
+                        0
+                    }
+                });
+                write(
+                    wave,
+                    half,
+                    dst,
+                    &row,
+                    if zero_fill { u32::MAX } else { valid },
+                );
+            }
+        }
+        CrossOp::WavePush(offset) | CrossOp::WavePull { offset, .. } => {
+            across_wave(op, offset, src, dst, wave)
+        }
         // In wave32 it is defined to do nothing.
         CrossOp::Permute64 if wave.halves() == 1 => {}
         CrossOp::Permute64 => {
@@ -131,6 +166,47 @@ fn run_inlined(&Cross { op, ref src, dst }: &Cross, wave: &mut Wave) -> Step {
         }
     }
     Ok(())
+}
+
+/// A push or a pull through a crossbar that serves the whole wave at once.
+#[inline(never)]
+fn across_wave(op: CrossOp, offset: u16, src: &[Src; 3], dst: u8, wave: &mut Wave) {
+    wave.outstanding.issue();
+    let (halves, mut moved) = (wave.halves(), [Row::ZERO; 2]);
+    let partners = |half: usize| {
+        let mut row = wave.row(&src[0], half);
+        row.apply(|address| {
+            (address.wrapping_add(offset.into()) / 4) & (halves * LANES - 1) as u32
+        });
+        row
+    };
+    if let CrossOp::WavePull { fetch_inactive, .. } = op {
+        let mut data = [Row::ZERO; 2];
+        for (half, data) in data.iter_mut().enumerate().take(halves) {
+            data.merge(
+                &wave.row(&src[1], half),
+                if fetch_inactive {
+                    u32::MAX
+                } else {
+                    wave.exec(half)
+                },
+            );
+        }
+        for (half, moved) in moved.iter_mut().enumerate().take(halves) {
+            *moved = partners(half);
+            moved.apply(|from| data[from as usize / LANES % 2][from as usize % LANES]);
+        }
+    } else {
+        for half in 0..halves {
+            let (to, data) = (partners(half), wave.row(&src[1], half));
+            for lane in active(wave.exec(half)) {
+                moved[to[lane] as usize / LANES][to[lane] as usize % LANES] = data[lane];
+            }
+        }
+    }
+    for (half, row) in moved.iter().enumerate().take(halves) {
+        write(wave, half, dst, row, u32::MAX);
+    }
 }
 
 /// Writes those of `lanes` that are active.

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::barrier::SplitBarrier;
 use super::wave::{UNINITIALISED, Wave};
 use super::{Step, Stop};
 use crate::isa::inst::{Address, Transfer};
@@ -54,6 +55,9 @@ pub struct Lds {
     /// For each byte, a bit for each wave that passed the last barrier with a write to it
     /// outstanding. Empty if there is none, as in any correct kernel.
     unsettled: Vec<u32>,
+    /// The same for the barrier that has yet to open.
+    arriving: Vec<u32>,
+    pub barrier: SplitBarrier,
 }
 
 impl Lds {
@@ -64,26 +68,35 @@ impl Lds {
         self.words
             .resize(len.div_ceil(8) as usize, join(UNINITIALISED, UNINITIALISED));
         self.unsettled.clear();
+        self.arriving.clear();
     }
 
     pub fn pass_barrier<'a>(&mut self, waves: impl Iterator<Item = &'a Wave>) {
-        self.unsettled.clear();
-        for wave in waves {
-            let Outstanding { issued, writes } = &wave.outstanding;
-            for write in writes
-                .iter()
-                .filter(|write| issued - write.sequence < MAX_OUTSTANDING.into())
-            {
-                self.unsettled.resize(self.len as usize, 0);
-                for lane in active(write.lanes) {
-                    let bytes =
-                        &mut self.unsettled[write.offsets[lane] as usize..][..write.bytes.into()];
-                    bytes
-                        .iter_mut()
-                        .for_each(|writers| *writers |= 1 << wave.index);
-                }
+        waves.for_each(|wave| self.reach_barrier(wave));
+        self.open_barrier();
+    }
+
+    /// Notes the writes that a wave has outstanding as it comes to the barrier.
+    pub fn reach_barrier(&mut self, wave: &Wave) {
+        let Outstanding { issued, writes } = &wave.outstanding;
+        for write in writes
+            .iter()
+            .filter(|write| issued - write.sequence < MAX_OUTSTANDING.into())
+        {
+            self.arriving.resize(self.len as usize, 0);
+            for lane in active(write.lanes) {
+                let bytes =
+                    &mut self.arriving[write.offsets[lane] as usize..][..write.bytes.into()];
+                bytes
+                    .iter_mut()
+                    .for_each(|writers| *writers |= 1 << wave.index);
             }
         }
+    }
+
+    pub fn open_barrier(&mut self) {
+        std::mem::swap(&mut self.unsettled, &mut self.arriving);
+        self.arriving.clear();
     }
 
     /// Runs a `ds_` instruction.

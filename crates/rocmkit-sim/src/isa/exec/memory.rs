@@ -315,16 +315,20 @@ impl Machine<'_> {
 
     #[inline(never)]
     pub(super) fn scalar_load(&mut self, load: &ScalarLoad, wave: &mut Wave) -> Step {
+        let size = u64::from(load.bytes);
+        let aligned = !(size.min(4) - 1);
         let offset =
-            u64::from(wave.word(load.soffset)).wrapping_add_signed(load.offset.into()) & !3;
-        let size = u64::from(load.words) * 4;
+            u64::from(wave.word(load.soffset)).wrapping_add_signed(load.offset.into()) & aligned;
         let (mut base, mut wanted) = (wave.double_word(load.base), size);
         if load.buffer {
             let resource = Resource::read(wave, load.base);
             let len = u64::from(resource.records) * u64::from(resource.stride.max(1));
-            (base, wanted) = (resource.base, size.min(len.saturating_sub(offset) & !3));
+            (base, wanted) = (
+                resource.base,
+                size.min(len.saturating_sub(offset) & aligned),
+            );
         }
-        let address = base.wrapping_add(offset) & !3;
+        let address = base.wrapping_add(offset) & aligned;
         let mut words = [0u32; 16];
         if wanted != 0 {
             let fail = || {
@@ -340,7 +344,9 @@ impl Machine<'_> {
             let start = address - mapped.region.base;
             let len = wanted.min(mapped.region.len - start);
             // The compiler rounds an aligned load up to a power of two words, and ignores the rest.
-            let widened = address.is_multiple_of(size) && (size == 4 || len > size / 2);
+            let widened = size.is_power_of_two()
+                && address.is_multiple_of(size)
+                && (size == 4 || len > size / 2);
             let arguments = self.kernarg.wrapping_sub(mapped.region.base) < mapped.region.len;
             if len < wanted && !widened && !arguments {
                 return Err(fail());
@@ -360,6 +366,10 @@ impl Machine<'_> {
             .zip(&words[..load.words.into()])
         {
             *register = u32::from_le(*word);
+        }
+        if load.signed {
+            let (register, unused) = (&mut wave.sgpr[usize::from(load.dst)], 32 - load.bytes * 8);
+            *register = ((*register << unused) as i32 >> unused) as u32;
         }
         Ok(())
     }

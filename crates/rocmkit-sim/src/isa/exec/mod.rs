@@ -1,11 +1,13 @@
 //! Runs one wave.
 
 mod alu;
+pub mod barrier;
 mod control;
 mod cross;
 #[cfg(target_arch = "x86_64")]
 mod gather;
 pub mod lds;
+mod matrix;
 mod memory;
 pub mod plain;
 mod stray;
@@ -189,6 +191,10 @@ impl<'a> Machine<'a> {
                 Inst::Memory(address, transfer) => {
                     check!(self.vector_memory(address, transfer, wave, lds))
                 }
+                Inst::SpreadWmma(op) => matrix::multiply(host, op, wave),
+                Inst::TransposedLoad(address, transfer) => {
+                    check!(self.transposed_load(address, transfer, wave, lds))
+                }
                 Inst::ScalarLoad(load) => check!(self.scalar_load(load, wave)),
                 Inst::WaitLds(count) => wave.outstanding.wait(*count),
                 Inst::Branch {
@@ -200,6 +206,17 @@ impl<'a> Machine<'a> {
                 }
                 Inst::Continue(index) => pc = *index as usize,
                 Inst::Barrier => break Ok(Exit::Barrier),
+                Inst::SignalBarrier { tells_first } => {
+                    if check!(barrier::signal(lds, wave, *tells_first)) {
+                        // The waves that waited must be let go before this one can wait again.
+                        break Ok(Exit::Yield);
+                    }
+                }
+                Inst::AwaitBarrier => {
+                    if check!(barrier::must_wait(lds, wave)) {
+                        break Ok(Exit::Barrier);
+                    }
+                }
                 Inst::Sleep => break Ok(Exit::Yield),
                 Inst::End => break Ok(Exit::End),
                 Inst::Control(op) => {

@@ -1,8 +1,9 @@
-//! The vector comparisons, by their opcode.
+//! The vector comparisons.
 
 use super::float::class;
 use super::kernel::{Kernel, serial, wide};
-use crate::isa::inst::Ty::{self, *};
+use super::vector::{Op, op};
+use crate::isa::inst::Ty::*;
 
 const NEVER: Kernel = serial!(|_a: u32| false);
 const ALWAYS: Kernel = serial!(|_a: u32| true);
@@ -58,35 +59,29 @@ const CLASS16: Kernel = serial!(|a: u32, b: u32| class(a.into(), 5, 10) & b != 0
 const CLASS32: Kernel = wide!(|a: u32, b: u32| class(a.into(), 8, 23) & b != 0);
 const CLASS64: Kernel = wide!(|a: u64, b: u32| class(a, 11, 52) & b != 0);
 
-pub struct Comparison {
-    pub predicate: &'static str,
-    pub suffix: &'static str,
-    pub types: [Ty; 3],
-    pub kernel: Kernel,
-}
-
-/// The comparison with a VOPC opcode below 128.
-pub fn lookup(opcode: u32) -> Option<Comparison> {
-    let (float, integer) = (opcode as usize % 16, opcode as usize % 8);
-    let ((predicate, kernel), suffix, a, b) = match opcode {
-        0..=15 => (SINGLE[float], "_f16", F16, F16),
-        16..=31 => (SINGLE[float], "_f32", F32, F32),
-        32..=47 => (DOUBLE[float], "_f64", F64, F64),
-        49..=54 => (SIGNED[integer], "_i16", I16, I16),
-        57..=62 => (UNSIGNED[integer], "_u16", U16, U16),
-        64..=71 => (SIGNED[integer], "_i32", B32, B32),
-        72..=79 => (UNSIGNED[integer], "_u32", B32, B32),
-        80..=87 => (SIGNED64[integer], "_i64", I64, I64),
-        88..=95 => (UNSIGNED64[integer], "_u64", B64, B64),
-        125 => (("class", CLASS16), "_f16", H16, U16),
-        126 => (("class", CLASS32), "_f32", B32, B32),
-        127 => (("class", CLASS64), "_f64", F64, B32),
+/// The comparison that a mnemonic ends with, such as `lt_f32`.
+pub fn find(name: &'static str) -> Option<Op> {
+    let (predicate, ty) = name.split_once('_')?;
+    let among = |table: &[Predicate]| {
+        table
+            .iter()
+            .find(|entry| entry.0 == predicate)
+            .map(|entry| entry.1)
+    };
+    let (kernel, a, b) = match (predicate, ty) {
+        ("class", "f16") => (CLASS16, H16, U16),
+        ("class", "f32") => (CLASS32, B32, B32),
+        ("class", "f64") => (CLASS64, F64, B32),
+        (_, "f16") => (among(&SINGLE)?, F16, F16),
+        (_, "f32") => (among(&SINGLE)?, F32, F32),
+        (_, "f64") => (among(&DOUBLE)?, F64, F64),
+        (_, "i16") => (among(&SIGNED)?, I16, I16),
+        (_, "u16") => (among(&UNSIGNED)?, U16, U16),
+        (_, "i32") => (among(&SIGNED)?, B32, B32),
+        (_, "u32") => (among(&UNSIGNED)?, B32, B32),
+        (_, "i64") => (among(&SIGNED64)?, I64, I64),
+        (_, "u64") => (among(&UNSIGNED64)?, B64, B64),
         _ => return None,
     };
-    Some(Comparison {
-        predicate,
-        suffix,
-        types: [Void, a, b],
-        kernel,
-    })
+    Some(op(name, &[Void, a, b], kernel))
 }

@@ -1,10 +1,13 @@
-//! What each opcode computes.
+//! What each mnemonic means, in whichever family has it.
 
 pub mod atomic;
 pub mod compare;
 pub mod divide;
+pub mod extrema;
 pub mod float;
+pub mod fp8;
 pub mod kernel;
+pub mod memory;
 pub mod packed;
 pub mod rounding;
 pub mod scalar;

@@ -2,7 +2,7 @@
 
 use super::float::{widen, widen_bf16};
 use super::kernel::{Kernel, serial, wide};
-use super::vector::{Op, TABLE, find, op};
+use super::vector::{Op, find, op};
 use crate::isa::inst::Ty::*;
 
 #[inline(always)]
@@ -33,42 +33,23 @@ fn dot(a: u32, b: u32, bits: u32, signed: [bool; 2]) -> i32 {
     sum
 }
 
-/// The 16-bit operation that a packed opcode does on each half.
-pub fn halves(opcode: u32) -> Option<Op> {
-    const TWINS: [(&str, u32); 19] = [
-        ("v_pk_mad_i16", 595),
-        ("v_pk_mul_lo_u16", 773),
-        ("v_pk_add_i16", 781),
-        ("v_pk_sub_i16", 782),
-        ("v_pk_lshlrev_b16", 824),
-        ("v_pk_lshrrev_b16", 825),
-        ("v_pk_ashrrev_i16", 826),
-        ("v_pk_max_i16", 778),
-        ("v_pk_min_i16", 780),
-        ("v_pk_mad_u16", 577),
-        ("v_pk_add_u16", 771),
-        ("v_pk_sub_u16", 772),
-        ("v_pk_max_u16", 777),
-        ("v_pk_min_u16", 779),
-        ("v_pk_fma_f16", 584),
-        ("v_pk_add_f16", 306),
-        ("v_pk_mul_f16", 309),
-        ("v_pk_min_f16", 314),
-        ("v_pk_max_f16", 313),
-    ];
-    let &(name, twin) = TWINS.get(opcode as usize)?;
-    Some(Op {
-        name,
-        ..find(TABLE, twin)?
+/// The 16-bit operation that a packed one does on each half, given its mnemonic less `v_pk_`.
+pub fn halves(stem: &str) -> Option<Op> {
+    find(match stem {
+        "add_i16" => "add_nc_i16",
+        "sub_i16" => "sub_nc_i16",
+        "add_u16" => "add_nc_u16",
+        "sub_u16" => "sub_nc_u16",
+        _ => stem,
     })
 }
 
 /// A dot product. `signed` has a bit for each factor of the mixed-sign ones.
-pub fn dot_product(opcode: u32, signed: u32) -> Option<Op> {
+pub fn dot_product(name: &'static str, signed: u32) -> Option<Op> {
     macro_rules! mixed {
-        ($how:ident, $name:literal, $bits:literal, $signs:expr) => {
+        ($how:ident, $bits:literal, $signs:expr) => {
             op(
-                $name,
+                name,
                 &[B32; 4],
                 $how!(|a: u32, b: u32, c: i32| dot(a, b, $bits, $signs).wrapping_add(c)),
             )
@@ -78,9 +59,9 @@ pub fn dot_product(opcode: u32, signed: u32) -> Option<Op> {
         };
     }
     macro_rules! unsigned {
-        ($name:literal, $bits:literal) => {
+        ($bits:literal) => {
             op(
-                $name,
+                name,
                 &[B32; 4],
                 wide!(|a: u32, b: u32, c: i32| dot(a, b, $bits, [false; 2]).wrapping_add(c)),
             )
@@ -89,19 +70,19 @@ pub fn dot_product(opcode: u32, signed: u32) -> Option<Op> {
             ))
         };
     }
-    Some(match (opcode, signed & 3) {
-        (19, _) => op("v_dot2_f32_f16", &[F32, PkF16, PkF16, F32], DOT2_F16),
-        (22, 0) => mixed!(serial, "v_dot4_i32_iu8", 8, [false, false]),
-        (22, 1) => mixed!(wide, "v_dot4_i32_iu8", 8, [true, false]),
-        (22, 2) => mixed!(wide, "v_dot4_i32_iu8", 8, [false, true]),
-        (22, _) => mixed!(wide, "v_dot4_i32_iu8", 8, [true, true]),
-        (23, _) => unsigned!("v_dot4_u32_u8", 8),
-        (24, 0) => mixed!(serial, "v_dot8_i32_iu4", 4, [false, false]),
-        (24, 1) => mixed!(serial, "v_dot8_i32_iu4", 4, [true, false]),
-        (24, 2) => mixed!(serial, "v_dot8_i32_iu4", 4, [false, true]),
-        (24, _) => mixed!(wide, "v_dot8_i32_iu4", 4, [true, true]),
-        (25, _) => unsigned!("v_dot8_u32_u4", 4),
-        (26, _) => op("v_dot2_f32_bf16", &[F32, PkBf16, PkBf16, F32], DOT2_BF16),
-        _ => return None,
+    Some(match (name, signed & 3) {
+        ("v_dot2_f32_f16", _) => op(name, &[F32, PkF16, PkF16, F32], DOT2_F16),
+        ("v_dot4_i32_iu8", 0) => mixed!(serial, 8, [false, false]),
+        ("v_dot4_i32_iu8", 1) => mixed!(wide, 8, [true, false]),
+        ("v_dot4_i32_iu8", 2) => mixed!(wide, 8, [false, true]),
+        ("v_dot4_i32_iu8", _) => mixed!(wide, 8, [true, true]),
+        ("v_dot4_u32_u8", _) => unsigned!(8),
+        ("v_dot8_i32_iu4", 0) => mixed!(serial, 4, [false, false]),
+        ("v_dot8_i32_iu4", 1) => mixed!(serial, 4, [true, false]),
+        ("v_dot8_i32_iu4", 2) => mixed!(serial, 4, [false, true]),
+        ("v_dot8_i32_iu4", _) => mixed!(wide, 4, [true, true]),
+        ("v_dot8_u32_u4", _) => unsigned!(4),
+        ("v_dot2_f32_bf16", _) => op(name, &[F32, PkBf16, PkBf16, F32], DOT2_BF16),
+        _ => return find(name.strip_prefix("v_")?),
     })
 }
