@@ -29,7 +29,7 @@ fn find(name: &str) -> Result<*mut c_void> {
             ErrorKind::Unsupported,
             format_args!("the HIP runtime in use is not the simulator: it lacks `{name}`"),
         )
-        .with_remedy("choose the embedded simulator, or put the stand-in first in ROCM_PATH")),
+        .with_remedy("choose the embedded simulator, or start the program with `rocmkit sim run`")),
         Err(error) => Err(error),
     }
 }

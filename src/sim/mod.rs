@@ -1,7 +1,7 @@
 //! The simulated GPU, and its controls for tests.
 //!
 //! The feature `sim` embeds the simulator, and `enable` or `ROCMKIT_DEVICE=sim` chooses it. The
-//! controls here work on that, and equally on the stand-in HIP library, which needs no feature. On
+//! controls here work on that, and equally under `rocmkit sim run`, which needs no feature. On
 //! a real GPU they fail with [`ErrorKind::Unsupported`].
 //!
 //! Tests that run in parallel do not disturb each other. Counts, settings and injected failures

@@ -114,7 +114,7 @@ pub(crate) fn resolve(library: Library, name: &str) -> Result<NonNull<c_void>> {
         Runtime::Installed
     };
     let address = match runtime {
-        Runtime::Installed => installed(library, name)?,
+        Runtime::Installed => installed(install()?, library, name)?,
         #[cfg(feature = "sim")]
         Runtime::Embedded => embedded(library, name)?,
     };
@@ -132,7 +132,8 @@ fn missing(runtime: Runtime, library: Library, name: &str) -> Error {
         let message = format_args!("{library} has no function `{name}`: {copy}");
         Error::new(ErrorKind::MissingSymbol, message)
     };
-    let Some(install) = INSTALL.get().filter(|_| runtime == Runtime::Installed) else {
+    let is_installed = runtime == Runtime::Installed || library != Library::Hip;
+    let Some(install) = INSTALL.get().filter(|_| is_installed) else {
         return error(format_args!("this is the embedded simulator"))
             .with_remedy("this call needs a GPU and ROCm");
     };
@@ -147,10 +148,10 @@ fn missing(runtime: Runtime, library: Library, name: &str) -> Error {
 }
 
 /// The symbol's address, or null if the library lacks it.
-fn installed(library: Library, name: &str) -> Result<*mut c_void> {
+fn installed(install: &Install, library: Library, name: &str) -> Result<*mut c_void> {
     // SAFETY: loading runs the library's initialisers. These are the files that the user installed
     // as ROCm, or named as such, and they are never unloaded.
-    let library = unsafe { install()?.open(library)? };
+    let library = unsafe { install.open(library)? };
     Ok(library
         .symbol(name)
         .map_or(ptr::null_mut(), NonNull::as_ptr))
@@ -159,12 +160,50 @@ fn installed(library: Library, name: &str) -> Result<*mut c_void> {
 #[cfg(feature = "sim")]
 fn embedded(library: Library, name: &str) -> Result<*mut c_void> {
     if library != Library::Hip {
-        // AMD's libraries would call the installed runtime, with the simulator's pointers.
-        return Err(Error::new(
-            ErrorKind::Unsupported,
-            format_args!("{library} cannot run on the embedded simulator"),
-        )
-        .with_remedy("use the simulator's stand-in HIP library, which ROCm's libraries can call"));
+        install()?.require(library)?;
+        return installed(on_simulator()?, library, name);
     }
     Ok(rocmkit_sim::symbol(name).map_or(ptr::null_mut(), <*const c_void>::cast_mut))
+}
+
+/// The install, with a runtime in front of its own that is loaded already, and whose functions jump
+/// into the embedded simulator. AMD's libraries get that one when they ask for HIP.
+#[cfg(feature = "sim")]
+fn on_simulator() -> Result<&'static Install> {
+    use rocmkit_sim::standin::{self, Tables};
+
+    static TABLES: Tables = Tables::OURS;
+    static READY: OnceLock<Install> = OnceLock::new();
+    if let Some(ready) = READY.get() {
+        return Ok(ready);
+    }
+    let install = install()?;
+    let major = install.hip_version().map(|version| version.major());
+    let root = standin::root(major, None).map_err(|error| match error.kind() {
+        std::io::ErrorKind::Unsupported => Error::new(ErrorKind::Unsupported, error),
+        _ => Error::new(ErrorKind::Io, error),
+    })?;
+    let roots = install.roots().iter();
+    let both = (roots.fold(Search::new().root(root.path), Search::root)).find()?;
+    // SAFETY: the runtime is the file that was just written, and the rest is the user's ROCm.
+    let runtime = unsafe { both.open(Library::Hip) }.map_err(|error| {
+        let remedy = match error.kind() {
+            rocmkit_sdk::ErrorKind::Conflict => {
+                "the embedded simulator cannot run AMD's libraries beside another HIP runtime: use one or the other"
+            }
+            _ => "set ROCMKIT_CACHE_DIR to a folder from which libraries may be loaded",
+        };
+        Error::from(error).with_remedy(remedy)
+    })?;
+    let slot = (runtime.symbol(standin::SLOT))
+        .ok_or_else(|| invalid!("{} is not the simulator's", root.runtime.display()))?;
+    // SAFETY: the slot is a writable, aligned pointer in a library that is never unloaded.
+    let slot = unsafe { AtomicPtr::<Tables>::from_ptr(slot.as_ptr().cast()) };
+    slot.store((&raw const TABLES).cast_mut(), Ordering::Release);
+    // HIP 6 exports hipRTC too, and its stand-in passes those calls to whichever has that name.
+    if major == Some(6) && install.library(Library::Hiprtc) != install.library(Library::Hip) {
+        // SAFETY: this is the user's ROCm. If it does not load, a call that needs it says so.
+        let _ = unsafe { install.open(Library::Hiprtc) };
+    }
+    Ok(READY.get_or_init(|| both))
 }

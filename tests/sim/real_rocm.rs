@@ -81,3 +81,46 @@ fn embedding_the_simulator_defines_no_hip_symbol() {
     let this = PathBuf::from(std::env::args_os().next().unwrap());
     assert_eq!(symbols(&this, &["--defined-only"]), BTreeSet::new());
 }
+
+#[test]
+#[cfg(all(feature = "sim", feature = "rocblas"))]
+#[ignore = "needs ROCm: run `cargo xtask test`"]
+fn rocblas_runs_on_the_embedded_simulator() -> rocmkit::Result<()> {
+    let cache = tempfile::tempdir().unwrap();
+    let is_parent = |rocm, gpu| {
+        let rocm = variable(rocm);
+        let variables = [
+            ("ROCMKIT_DEVICE", "sim"),
+            ("ROCMKIT_SIM_GPU", gpu),
+            ("ROCM_PATH", rocm.to_str().unwrap()),
+            ("ROCMKIT_CACHE_DIR", cache.path().to_str().unwrap()),
+        ];
+        crate::rig::rerun(&variables).is_some()
+    };
+    if is_parent("ROCMKIT_TEST_ROCM_7_2", "gfx1151") {
+        if std::env::var_os("ROCMKIT_TEST_FULL").is_some() {
+            is_parent("ROCMKIT_TEST_ROCM_6_4", "gfx1100");
+        }
+        return Ok(());
+    }
+    let stream = rocmkit::Device::new(0)?.stream()?;
+    let blas = rocmkit::rocblas::Blas::new(&stream)?;
+    let x = stream.upload(&[1.0_f32, 2.0, 3.0])?;
+    let mut y = stream.upload(&[0.5_f32; 3])?;
+    let (result, work) = rocmkit::sim::measure(|| {
+        blas.axpy(2.0, &x, &mut y)?;
+        stream.download(&y)
+    })?;
+    assert_eq!(result?, [2.5, 4.5, 6.5]);
+    assert_eq!(work.calls_of("hipLaunchKernel"), 1);
+
+    // hipRTC asks for this name when MIOpen does not say which GPU there is.
+    // SAFETY: the name leads to a library that is loaded already, and this is the signature.
+    let status = unsafe {
+        let hip = libloading::Library::new("libamdhip64.so").unwrap();
+        let get = hip.get::<unsafe extern "C" fn(*mut i32) -> i32>("hipGetDevice");
+        get.unwrap()(&mut 0)
+    };
+    assert_eq!(status, 0);
+    Ok(())
+}

@@ -16,6 +16,7 @@ mod env;
 mod extract;
 mod inspect;
 mod sdk;
+mod sim;
 
 use std::io::ErrorKind::BrokenPipe;
 use std::process::ExitCode;
@@ -37,6 +38,9 @@ enum Command {
     /// Install, list and remove pinned copies of ROCm
     #[command(subcommand)]
     Sdk(sdk::Args),
+    /// Run programs on a simulated GPU
+    #[command(subcommand)]
+    Sim(sim::Args),
 }
 
 fn main() -> ExitCode {
@@ -47,6 +51,7 @@ fn main() -> ExitCode {
         Command::Inspect(args) => inspect::run(&args).map(done),
         Command::Extract(args) => extract::run(&args).map(done),
         Command::Sdk(args) => sdk::run(&args).map(done),
+        Command::Sim(args) => sim::run(&args).map(done),
     };
     result.unwrap_or_else(|error| {
         // A reader such as `head` has seen all that it wants.

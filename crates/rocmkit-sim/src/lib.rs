@@ -1,8 +1,8 @@
 //! A simulated AMD GPU behind the HIP C API.
 //!
 //! It runs the code objects that a real card gets, and reports the bugs that a card would hide.
-//! Programs reach it through `rocmkit`'s feature `sim`, or through `rocmkit-standin`, which builds
-//! it as a library that takes the place of AMD's runtime. This crate exports no C symbol itself, so
+//! Programs reach it through `rocmkit`'s feature `sim`, or through `rocmkit sim run`, which puts it
+//! in the place of AMD's runtime. This crate exports no C symbol itself, so
 //! it can share a process with the real one.
 
 mod api;
@@ -13,6 +13,8 @@ mod model;
 mod report;
 mod runtime;
 mod settings;
+#[doc(hidden)]
+pub mod standin;
 mod status;
 
 #[doc(hidden)]

@@ -100,7 +100,7 @@ fn check(block: &Block) -> Result<Option<String>> {
             parse(shell)
         }
         "toml" => Ok(toml_edit::Document::parse(code).map(|_| None)?),
-        "text" | "json" | "mermaid" => Ok(None),
+        "text" | "json" | "mermaid" | "yaml" => Ok(None),
         other => bail!("nothing checks the language `{other}`"),
     }
 }

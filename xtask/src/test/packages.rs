@@ -11,10 +11,13 @@ use super::platform::Platforms;
 use crate::cargo::{Cargo, quote};
 use crate::paths;
 use crate::process::Run;
+use crate::setup::debian::{LIB, ROCM_7_2};
+use crate::setup::system;
 
-const PUBLISHED: [&str; 5] = [
+const PUBLISHED: [&str; 6] = [
     "rocmkit",
     "rocmkit-cli",
+    "rocmkit-cli-macros",
     "rocmkit-object",
     "rocmkit-sdk",
     "rocmkit-sim",
@@ -22,8 +25,21 @@ const PUBLISHED: [&str; 5] = [
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const SIZE_LIMIT: u64 = 10_000_000;
 
+const BLAS_TEST: &str = "
+#[test]
+fn product() -> rocmkit::Result<()> {
+    use rocmkit::{Matrix, MatrixMut};
+    let stream = rocmkit::Device::new(0)?.stream()?;
+    let (a, mut c) = (stream.upload(&[1.0_f32, 2.0, 3.0, 4.0])?, stream.alloc::<f32>(4)?);
+    let a = Matrix::row_major(&a, 2, 2)?;
+    let blas = rocmkit::rocblas::Blas::new(&stream)?;
+    blas.gemm(1.0, a, a, 0.0, MatrixMut::row_major(&mut c, 2, 2)?)?;
+    assert_eq!(stream.download(&c)?, [7.0, 10.0, 15.0, 22.0]);
+    Ok(())
+}";
+
 /// Makes the packages and checks their sizes. With `verify`, Cargo also builds each.
-pub fn pack(verify: bool) -> Result<[PathBuf; 5]> {
+pub fn pack(verify: bool) -> Result<[PathBuf; 6]> {
     let mut package = Cargo::default()
         .without_rocm()
         .command("package --quiet --allow-dirty");
@@ -39,7 +55,8 @@ pub fn pack(verify: bool) -> Result<[PathBuf; 5]> {
     Ok(files)
 }
 
-/// A new crate runs a kernel and a sort from the packages and from git, and the command installs.
+/// A new crate runs a kernel and a sort from the packages and from git, and rocBLAS on the
+/// simulator. The command installs, and runs a C++ program.
 pub fn outside(on: &Platforms) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let (folder, mut patches) = (folder.path(), String::new());
@@ -81,6 +98,20 @@ pub fn outside(on: &Platforms) -> Result<()> {
         "the build changed the packages' source"
     );
 
+    on.installs()?;
+    let (rocm, runner) = (ROCM_7_2.root()?, on.runner()?);
+    fs::create_dir(user.join("tests"))?;
+    fs::write(user.join("tests/blas.rs"), BLAS_TEST)?;
+    let mut test = (Cargo::default().without_rocm())
+        .run_with("ROCM_PATH", &rocm)
+        .run_with("ROCMKIT_DEVICE", "sim")
+        .run_with("ROCMKIT_CACHE_DIR", folder.join("cache"))
+        .runner(&runner)?
+        .command("test --quiet --features sim --test blas");
+    test.env("CARGO_TARGET_DIR", folder.join("target"));
+    let said = test.current_dir(&user).read()?;
+    ensure!(said.contains("1 passed"), "rocBLAS was not tested: {said}");
+
     let repository = format!("file://{}", paths::text(paths::root())?);
     let git_user = folder.join("git-user");
     quickstart(&git_user, &format!("git = {}", quote(&repository)))?;
@@ -100,12 +131,29 @@ pub fn outside(on: &Platforms) -> Result<()> {
     let mut install = cargo("install --quiet --debug --path .", &cli);
     install.arg("--config").arg(config);
     install.arg("--root").arg(folder).run()?;
-    on.installs()?;
+    hip_program(folder, &rocm)?;
     let doctor = super::linux::by_hand(on)?;
     doctor
         .start(&folder.join("bin/rocmkit"))
         .arg("doctor")
         .run()
+}
+
+/// The command that is installed in `folder` runs a program that is linked to AMD's runtime.
+fn hip_program(folder: &Path, rocm: &Path) -> Result<()> {
+    let options = "-xhip -nogpuinc -nogpulib -no-hip-rt --offload-arch=gfx1151 -O1 -fno-exceptions \
+                   -D__HIP_PLATFORM_AMD__ -fuse-ld=lld -Wl,--allow-shlib-undefined -lamdhip64 -o program";
+    let mut clang = Command::new(system::llvm_bin().join("clang"));
+    clang.current_dir(folder).args(options.split(' '));
+    clang.arg(paths::root().join("crates/rocmkit-cli/tests/cli/sim/program.hip"));
+    clang.arg("-I").arg(rocm.join("include"));
+    clang.arg("-L").arg(rocm.join(LIB)).run()?;
+    let mut run = (Cargo::default().without_rocm()).start(&folder.join("bin/rocmkit"));
+    run.args(["sim", "run", "--"]).arg(folder.join("program"));
+    let said = run.env("ROCMKIT_CACHE_DIR", folder.join("cache")).read()?;
+    eprint!("rocmkit sim run: {said}");
+    ensure!(said.contains("squares 0 1 4 9"), "the result is wrong");
+    Ok(())
 }
 
 /// The quick start as a crate of its own, with rocmkit from `source`.

@@ -5,4 +5,5 @@ mod doctor;
 mod env;
 mod output;
 mod sdk;
+mod sim;
 mod support;

@@ -10,6 +10,7 @@ mod copy;
 mod device;
 mod error;
 mod event;
+pub mod extras;
 mod fat_binary;
 mod fill;
 mod function;
@@ -30,6 +31,7 @@ use std::borrow::Cow;
 use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+pub use extras::Extras;
 pub use table::{TABLE, Table, fallible_function, find};
 
 use crate::caller::{self, LAST_FAULT, THREAD};

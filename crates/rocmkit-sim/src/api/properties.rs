@@ -163,29 +163,98 @@ fn write_text(to: &Out<c_char>, room: c_int, text: &str) -> Result {
         .try_for_each(|(index, byte)| to.element(index).set(byte as c_char))
 }
 
+/// A `hipDeviceProp_tR0600`.
+fn describe(runtime: &Runtime, device: usize) -> [u8; SIZE] {
+    let mut bytes = [0; SIZE];
+    let mut put =
+        |offset: usize, value: &[u8]| bytes[offset..][..value.len()].copy_from_slice(value);
+    let gpu = runtime.settings.gpu;
+    put(0, gpu.name().as_bytes());
+    put(UUID, &uuid(device));
+    put(ARCH_NAME, gpu.target.as_bytes());
+    for (attribute, field, listed) in facts(gpu) {
+        let value = value(runtime, attribute, listed, device).to_le_bytes();
+        match field {
+            Int(offset) => put(offset, &value[..4]),
+            Size(offset) => put(offset, &value),
+            Absent => {}
+        }
+    }
+    bytes
+}
+
 pub(super) extern "C" fn hipGetDevicePropertiesR0600(
     properties: Out<[u8; SIZE]>,
     device: c_int,
 ) -> Status {
     call("hipGetDevicePropertiesR0600", |runtime| {
-        let device = runtime.ordinal(device)?;
-        let mut bytes = [0; SIZE];
-        let mut put =
-            |offset: usize, value: &[u8]| bytes[offset..][..value.len()].copy_from_slice(value);
-        let gpu = runtime.settings.gpu;
-        put(0, gpu.name().as_bytes());
-        put(UUID, &uuid(device));
-        put(ARCH_NAME, gpu.target.as_bytes());
-        for (attribute, field, listed) in facts(gpu) {
-            let value = value(runtime, attribute, listed, device).to_le_bytes();
-            match field {
-                Int(offset) => put(offset, &value[..4]),
-                Size(offset) => put(offset, &value),
-                Absent => {}
-            }
-        }
-        properties.set(bytes)
+        properties.set(describe(runtime, runtime.ordinal(device)?))
     })
+}
+
+/// The size of `hipDeviceProp_tR0000`, the struct of HIP 5.
+const OLD_SIZE: usize = 792;
+const OLD_GCN_ARCH: usize = 392;
+
+/// Each run of its fields that AMD's runtime fills: its offset, the same in the new struct, and its
+/// size. `integrated` is not among them.
+#[rustfmt::skip]
+const OLD_FIELDS: &[(usize, usize, usize)] = &[
+    (0, 0, 256), // name
+    (256, TOTAL_MEMORY, 24), // totalGlobalMem to warpSize
+    (280, 320, 32), // maxThreadsPerBlock to clockRate
+    (312, 608, 8), // memoryClockRate, memoryBusWidth
+    (320, 352, 16), // totalConstMem, major, minor
+    (336, 388, 4), // multiProcessorCount
+    (340, 616, 4), // l2CacheSize
+    (344, 624, 4), // maxThreadsPerMultiProcessor
+    (352, 1424, 8), // clockInstructionRate, arch
+    (360, 576, 4), // concurrentKernels
+    (364, 592, 4), // pciDomainID
+    (368, 584, 8), // pciBusID, pciDeviceID
+    (376, 1416, 8), // maxSharedMemoryPerMultiProcessor
+    (388, 400, 4), // canMapHostMemory
+    (396, ARCH_NAME, 256), // gcnArchName
+    (656, 688, 8), // cooperativeLaunch, cooperativeMultiDeviceLaunch
+    (712, 312, 8), // memPitch
+    (720, 368, 16), // textureAlignment, texturePitchAlignment
+    (740, 580, 4), // ECCEnabled
+    (764, 1464, 8), // isLargeBar, asicRevision
+    (772, 652, 4), // managedMemory
+    (776, 708, 4), // directManagedMemAccessFromHost
+    (780, 676, 4), // concurrentManagedAccess
+    (784, 672, 4), // pageableMemoryAccess
+    (788, 704, 4), // pageableMemoryAccessUsesHostPageTables
+];
+
+fn old_properties(name: &'static str, properties: Out<[u8; OLD_SIZE]>, device: c_int) -> Status {
+    call(name, |runtime| {
+        let (new, mut old) = (describe(runtime, runtime.ordinal(device)?), [0; OLD_SIZE]);
+        for &(to, from, size) in OLD_FIELDS {
+            old[to..][..size].copy_from_slice(&new[from..][..size]);
+        }
+        // The target's version as a decimal number. The last digit of its name is hexadecimal.
+        let digits = new[ARCH_NAME + "gfx".len()..].iter();
+        let digits = digits.map_while(|&byte| char::from(byte).to_digit(16));
+        let number = digits.fold(0, |number, digit| number * 10 + digit);
+        old[OLD_GCN_ARCH..][..4].copy_from_slice(&number.to_le_bytes());
+        properties.set(old)
+    })
+}
+
+/// Only a macro in HIP's header leads callers from this name to the new struct.
+pub(super) extern "C" fn hipGetDeviceProperties(
+    properties: Out<[u8; OLD_SIZE]>,
+    device: c_int,
+) -> Status {
+    old_properties("hipGetDeviceProperties", properties, device)
+}
+
+pub(super) extern "C" fn hipGetDevicePropertiesR0000(
+    properties: Out<[u8; OLD_SIZE]>,
+    device: c_int,
+) -> Status {
+    old_properties("hipGetDevicePropertiesR0000", properties, device)
 }
 
 pub(super) extern "C" fn hipDeviceGetAttribute(

@@ -41,7 +41,8 @@ macro_rules! __exports {
                 hipExtGetLinkTypeAndHopCount hipExtLaunchKernel hipExtMallocWithFlags
                 hipExtModuleLaunchKernel hipExtStreamCreateWithCUMask hipExtStreamGetCUMask hipFree
                 hipFreeHost hipFuncGetAttribute hipFuncGetAttributes hipFuncSetAttribute
-                hipGetDevice hipGetDeviceCount hipGetDeviceFlags hipGetErrorName hipGetErrorString
+                hipGetDevice hipGetDeviceCount hipGetDeviceFlags hipGetDeviceProperties
+                hipGetDevicePropertiesR0000 hipGetErrorName hipGetErrorString
                 hipGetLastError hipGetStreamDeviceId hipGetSymbolAddress hipGetSymbolSize
                 hipHostAlloc hipHostFree hipHostGetDevicePointer hipHostGetFlags hipHostMalloc
                 hipHostRegister hipHostUnregister hipInit hipLaunchCooperativeKernel hipLaunchKernel

@@ -12,6 +12,7 @@ mod ending;
 mod graph;
 mod graph_defects;
 mod image;
+mod kpack;
 mod launch;
 mod marks;
 mod memory;

@@ -107,14 +107,17 @@ impl FatBinary {
             magic: u32,
             version: u32,
             bundle: *const u8,
+            /// In a library that was split, the number of the translation unit.
+            unit: u32,
         }
         // SAFETY: `new`'s caller vouched for the wrapper.
         let wrapper = unsafe { std::ptr::with_exposed_provenance::<Wrapper>(self.wrapper).read() };
-        ensure!(
-            wrapper.magic != 0x4b50_4948,
-            NOT_SUPPORTED,
-            "the library keeps its kernels in kpack archives, which the simulator does not load"
-        );
+        if wrapper.magic == 0x4b50_4948 {
+            // The library may turn the status into one of its own, and lose the text.
+            let code = super::kpack::code(self.wrapper, wrapper.unit);
+            return (code.and_then(|code| Image::parse(&code)))
+                .inspect_err(|failure| crate::report::print(&failure.text));
+        }
         ensure!(
             (wrapper.magic, wrapper.version) == (0x4849_5046, 1),
             INVALID_IMAGE,

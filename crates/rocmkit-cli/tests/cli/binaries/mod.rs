@@ -5,7 +5,7 @@ mod inspect;
 #[cfg(not(windows))]
 mod llvm;
 #[path = "../../../../rocmkit-object/tests/formats/write.rs"]
-mod write;
+pub mod write;
 
 use std::collections::BTreeMap;
 use std::fs;

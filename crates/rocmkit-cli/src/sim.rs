@@ -1,0 +1,152 @@
+//! `rocmkit sim run`: any HIP program, on the simulator.
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use rocmkit_sdk::{ErrorKind, Install, Search};
+use rocmkit_sim::standin::{self, Root};
+
+static SIMULATOR: Option<&[u8]> = rocmkit_cli_macros::shared_library!(rocmkit_simulator);
+
+/// The variable in which the system's loader looks for libraries.
+const LIBRARY_PATH: &str = if cfg!(windows) {
+    "PATH"
+} else {
+    "LD_LIBRARY_PATH"
+};
+
+#[derive(clap::Subcommand)]
+pub enum Args {
+    /// Run a program with the simulator as its HIP runtime, and exit with its status
+    Run {
+        /// The GPU to simulate, such as gfx1151
+        #[arg(long, value_name = "TARGET")]
+        gpu: Option<String>,
+        /// The runtime to behave as, such as windows-7.13
+        #[arg(long, value_name = "NAME")]
+        runtime: Option<String>,
+        /// The program and its arguments
+        #[arg(required = true, trailing_var_arg = true)]
+        command: Vec<OsString>,
+    },
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let Args::Run {
+        gpu,
+        runtime,
+        command: words,
+    } = args;
+    for (name, value) in [("ROCMKIT_SIM_GPU", gpu), ("ROCMKIT_SIM_RUNTIME", runtime)] {
+        if let Some(value) = value {
+            // SAFETY: this process has one thread.
+            unsafe { env::set_var(name, value) };
+        }
+    }
+    standin::check_variables().map_err(anyhow::Error::msg)?;
+    let simulator = SIMULATOR.context(
+        "this build of rocmkit has no simulator, since its target has no shared libraries",
+    )?;
+    // A program that uses none of AMD's libraries needs no ROCm.
+    let install = match Search::new().find() {
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        found => Some(found?),
+    };
+    let install = install.as_ref();
+    let version = install.and_then(Install::hip_version);
+    let root = standin::root(version.map(|it| it.major()), Some(simulator))?;
+
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).envs(variables(&root, install)?);
+    // It would have a program that uses rocmkit start a second simulator.
+    command.env_remove("ROCMKIT_DEVICE");
+    system::hand_over(&mut command, &root)
+        .with_context(|| format!("cannot run `{}`", words[0].display()))
+}
+
+/// Puts the stand-in before any other runtime, and the install's libraries within reach.
+fn variables(root: &Root, install: Option<&Install>) -> Result<[(&'static str, OsString); 2]> {
+    let mut roots = vec![root.path.clone()];
+    let others = install.into_iter().flat_map(Install::roots);
+    roots.extend(others.filter(|root| !standin::is_root(root)).cloned());
+
+    let mut folders = root.folders.to_vec();
+    let old = env::var_os(LIBRARY_PATH).filter(|old| !old.is_empty());
+    folders.extend(old.iter().flat_map(env::split_paths));
+    // A folder with a C library in it would replace that of every program.
+    let libraries = install.into_iter().flat_map(Install::library_dirs);
+    folders.extend((libraries.filter(|dir| !dir.join("libc.so.6").exists())).cloned());
+
+    let list = |name: &'static str, paths: Vec<PathBuf>| {
+        let value = env::join_paths(&paths)
+            .with_context(|| format!("one of {paths:?} cannot be put into {name}"))?;
+        anyhow::Ok((name, value))
+    };
+    Ok([list("ROCM_PATH", roots)?, list(LIBRARY_PATH, folders)?])
+}
+
+#[cfg(unix)]
+mod system {
+    use std::os::unix::process::CommandExt;
+
+    use super::*;
+
+    /// Becomes the program, so that its status and its signals are this process's.
+    pub fn hand_over(command: &mut Command, root: &Root) -> Result<()> {
+        // An RPATH, as AMD's wheels have, beats the search path, but not a library that is loaded.
+        // This list cannot hold a path with a space, so such a one is left to the search path.
+        let has_space = (root.runtime.as_os_str().as_encoded_bytes()).contains(&b' ');
+        let name = root.runtime.file_name().filter(|_| has_space);
+        let old = env::var_os("LD_PRELOAD").filter(|old| !old.is_empty());
+        let list = [old.as_deref(), name.or(Some(root.runtime.as_os_str()))];
+        let list = Vec::from_iter(list.into_iter().flatten()).join(OsStr::new(":"));
+        Err(command.env("LD_PRELOAD", list).exec().into())
+    }
+}
+
+#[cfg(windows)]
+mod system {
+    use std::os::windows::ffi::OsStrExt;
+    use std::path::Path;
+
+    use super::*;
+
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn SetDllDirectoryW(path: *const u16) -> i32;
+    }
+
+    /// Waits for the program, and exits with all 32 bits of its status.
+    pub fn hand_over(command: &mut Command, root: &Root) -> Result<()> {
+        if let Some(own) = runtime_beside(command.get_program()) {
+            anyhow::bail!(
+                "Windows would give it the HIP runtime in its own folder, {}; run a copy of it from a folder without that",
+                own.display()
+            );
+        }
+        // The display driver's runtime in System32 beats PATH, but not this folder, which a child
+        // process inherits.
+        let folder = root.folders[0].as_os_str().encode_wide();
+        let folder: Vec<u16> = folder.chain([0]).collect();
+        // SAFETY: the name ends with a zero.
+        if unsafe { SetDllDirectoryW(folder.as_ptr()) } == 0 {
+            return Err(std::io::Error::last_os_error().into());
+        }
+        std::process::exit(command.status()?.code().unwrap_or(1))
+    }
+
+    fn runtime_beside(program: &OsStr) -> Option<PathBuf> {
+        let (program, path) = (Path::new(program), env::var_os("PATH").unwrap_or_default());
+        let places = match program.components().count() {
+            1 => Vec::from_iter(env::split_paths(&path).map(|dir| dir.join(program))),
+            _ => vec![program.to_owned()],
+        };
+        let exists = |file: &&PathBuf| file.is_file() || file.with_extension("exe").is_file();
+        let file = places.iter().find(exists)?;
+        let runtimes = ["amdhip64_7.dll", "amdhip64_6.dll"].map(|name| file.with_file_name(name));
+        runtimes.into_iter().find(|runtime| runtime.is_file())
+    }
+}

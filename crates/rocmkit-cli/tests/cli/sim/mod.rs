@@ -1,0 +1,111 @@
+//! `rocmkit sim run`.
+
+#[cfg(target_os = "linux")]
+mod real_rocm;
+
+use std::ffi::{CStr, c_int, c_void};
+use std::process::Command;
+
+use crate::support::{Home, RUNTIME, run};
+
+/// `rocmkit sim run OPTIONS --`.
+fn sim_run(home: &Home, options: &[&str]) -> Command {
+    let mut command = home.rocmkit(&["sim", "run"]);
+    command.args(options).arg("--");
+    command
+        .env_remove("ROCMKIT_SIM_GPU")
+        .env_remove("ROCMKIT_SIM_RUNTIME");
+    command.env("ROCMKIT_CACHE_DIR", home.path("cache"));
+    command
+}
+
+/// A program that opens HIP by each of its names. It prints what it finds, and exits with 42.
+fn load_by_name() -> ! {
+    let names: &[&str] = match cfg!(windows) {
+        true => &["amdhip64_7.dll", "amdhip64_6.dll"],
+        false => &["libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so"],
+    };
+    type Get<T> = unsafe extern "C" fn(*mut T, c_int) -> c_int;
+    let mut memory = std::ptr::null_mut::<c_void>();
+    for name in names {
+        // SAFETY: these are the signatures in HIP's header, and each result has room.
+        unsafe {
+            let hip = Box::leak(Box::new(libloading::Library::new(*name).unwrap()));
+            let (mut version, mut old) = (0, [0_u8; 792]);
+            let get = hip.get::<unsafe extern "C" fn(*mut c_int) -> c_int>("hipRuntimeGetVersion");
+            assert_eq!(get.unwrap()(&mut version), 0);
+            let properties = hip.get::<Get<[u8; 792]>>("hipGetDeviceProperties");
+            assert_eq!(properties.unwrap()(&mut old, 0), 0);
+            let target = CStr::from_bytes_until_nul(&old[396..]).unwrap();
+            println!("{name}: {version} {}", target.to_string_lossy());
+
+            // All names lead to one simulator, so each can free what the last allocated.
+            let free = hip.get::<unsafe extern "C" fn(*mut c_void) -> c_int>("hipFree");
+            assert_eq!(free.unwrap()(memory), 0);
+            let malloc =
+                hip.get::<unsafe extern "C" fn(*mut *mut c_void, usize) -> c_int>("hipMalloc");
+            assert_eq!(malloc.unwrap()(&mut memory, 64), 0);
+            let absent = hip.get::<unsafe extern "C" fn(usize) -> c_int>("hipDestroySurfaceObject");
+            assert_eq!(absent.unwrap()(0), 801);
+        }
+    }
+    std::process::exit(42)
+}
+
+#[test]
+fn a_program_that_loads_hip_by_name_runs_and_its_status_is_passed_on() {
+    if std::env::var_os("ROCMKIT_TEST_CHILD").is_some() {
+        load_by_name();
+    }
+    let (home, thread) = (Home::new(), std::thread::current());
+    let this = std::path::absolute(std::env::args_os().next().unwrap()).unwrap();
+    home.write(&format!("rocm/{RUNTIME}"), "not a library");
+    let start = |options: &[&str]| {
+        let mut command = sim_run(&home, options);
+        command.arg(&this);
+        command.args([thread.name().unwrap(), "--exact", "--nocapture"]);
+        command.env("ROCMKIT_CACHE_DIR", home.path("a caché"));
+        command.env("ROCM_PATH", home.path("rocm"));
+        run(command.env("ROCMKIT_TEST_CHILD", "1"))
+    };
+    let absent = "`hipDestroySurfaceObject` is not simulated";
+    start(&[]).says(42, &[": 70200000 gfx1151", ": 60400000 gfx1151", absent]);
+
+    // A damaged file in the cache is written again.
+    let root = home.path("a caché/sim").read_dir().unwrap().next();
+    std::fs::write(root.unwrap().unwrap().path().join(RUNTIME), "damaged").unwrap();
+    start(&["--gpu", "gfx1201", "--runtime", "windows-7.13"]).says(42, &[": 71300000 gfx1201"]);
+}
+
+#[test]
+fn a_program_that_uses_rocmkit_runs_a_kernel_with_no_warning_about_roots() {
+    let home = Home::new();
+    home.write(&format!("rocm/{RUNTIME}"), "not a library");
+    let mut command = sim_run(&home, &[]);
+    command.args([env!("CARGO_BIN_EXE_rocmkit"), "doctor"]);
+    let ran = run(command.env("ROCM_PATH", home.path("rocm")));
+    ran.says(0, &["gfx1151 (simulated)"]);
+    assert!(!ran.stdout.contains("two roots"), "{}", ran.stdout);
+}
+
+#[test]
+fn what_cannot_be_run_is_named() {
+    let home = Home::new();
+    let version = [env!("CARGO_BIN_EXE_rocmkit"), "--version"];
+    run(&mut sim_run(&home, &[])).says(2, &["COMMAND"]);
+    run(sim_run(&home, &[]).arg("no-such-program")).says(1, &["cannot run `no-such-program`"]);
+    run(sim_run(&home, &["--runtime", "beos"]).args(version)).says(1, &["`beos`", "linux-7.2"]);
+    run(sim_run(&home, &["--gpu", "gfx900"]).args(version)).says(1, &["`gfx900`", "gfx1100"]);
+    let mut command = sim_run(&home, &[]);
+    command.env("ROCMKIT_CACHE_DIR", home.write("file", ""));
+    run(command.args(version)).says(1, &["cannot write", "ROCMKIT_CACHE_DIR"]);
+}
+
+#[test]
+#[cfg(windows)]
+fn a_runtime_beside_the_program_is_refused() {
+    let home = Home::new();
+    home.write("own/amdhip64_7.dll", "");
+    let program = home.write("own/program.exe", "");
+    run(sim_run(&home, &[]).arg(program)).says(1, &["its own folder", "amdhip64_7.dll"]);
+}

@@ -1,0 +1,223 @@
+//! Puts the simulator in the place of AMD's HIP library, with no compiler or linker.
+//!
+//! Other code asks for HIP by a library's name, and by symbols with versions. So this writes a
+//! small library that has those, and whose functions only jump into the simulator. The simulator
+//! is either in the program already, or in a library of its own that the small one imports.
+//!
+//! It is public for rocmkit's own crates, which ask for this crate's exact version, and is no part
+//! of the compatibility promise.
+
+mod elf;
+mod jumps;
+mod pe;
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::mem::offset_of;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::{env, fs, io};
+
+use crate::api::{Extras, TABLE, Table, extras};
+pub use jumps::SLOT;
+use jumps::{Export, Library};
+
+/// What the slot of a jump library must point to.
+#[repr(C)]
+pub struct Tables {
+    hip: &'static Table,
+    extras: &'static Extras,
+}
+
+impl Tables {
+    /// The simulator's.
+    pub const OURS: Self = Self {
+        hip: &TABLE,
+        extras: &extras::TABLE,
+    };
+}
+
+/// The folder of a root that holds the stand-in for the other major version of HIP.
+const OTHER: &str = "other";
+/// A file by which `rocmkit-sdk` knows such a root.
+const MARK: &str = "rocmkit-sim.txt";
+const FOLDER: &str = if cfg!(windows) { "bin" } else { "lib" };
+
+/// A ROCm root whose HIP runtime is the simulator.
+#[derive(Debug)]
+pub struct Root {
+    /// The root itself.
+    pub path: PathBuf,
+    /// The file of its runtime.
+    pub runtime: PathBuf,
+    /// The folders of that runtime, and of the one for the other major version of HIP.
+    pub folders: [PathBuf; 2],
+}
+
+/// Writes a root into the user's cache, unless it is there. It stands in for HIP 6 if `major` is
+/// 6, and otherwise for HIP 7.
+///
+/// `simulator` is a shared library that exports [`Tables`] as `rocmkitSimTables`. With none, the
+/// program must load the runtime and fill its [`SLOT`] before anything calls it.
+pub fn root(major: Option<u32>, simulator: Option<&[u8]>) -> io::Result<Root> {
+    if !cfg!(all(
+        target_arch = "x86_64",
+        any(target_os = "linux", windows)
+    )) {
+        let text = "the simulator stands in for HIP's library only on x86-64 Linux and Windows";
+        return Err(io::Error::new(io::ErrorKind::Unsupported, text));
+    }
+    let simulator_name = format!(
+        "{}rocmkit_simulator{}",
+        env::consts::DLL_PREFIX,
+        env::consts::DLL_SUFFIX
+    );
+    let alias = cfg!(unix).then_some("libamdhip64.so");
+    let stand_in = |folder, major, alias| {
+        let name = match cfg!(windows) {
+            true => format!("amdhip64_{major}.dll"),
+            false => format!("libamdhip64.so.{major}"),
+        };
+        let library = Library {
+            name: &name,
+            exports: &exports(major),
+            simulator: simulator.map(|_| &*simulator_name),
+        };
+        let bytes = match cfg!(windows) {
+            true => pe::write(&library),
+            false => elf::write(&library, alias),
+        };
+        (Path::new(folder).join(name), bytes)
+    };
+    let (major, other) = if major == Some(6) { (6, 7) } else { (7, 6) };
+    let runtime = stand_in(FOLDER, major, alias);
+    let other = simulator.map(|_| stand_in(OTHER, other, None));
+
+    let mut files = vec![(PathBuf::from(MARK), &b"format 1\n"[..])];
+    files.extend(simulator.map(|bytes| (Path::new(FOLDER).join(&simulator_name), bytes)));
+    let libraries = other.iter().chain([&runtime]);
+    files.extend(libraries.map(|(name, bytes)| (name.clone(), &bytes[..])));
+    let mut hasher = DefaultHasher::new();
+    files.hash(&mut hasher);
+    let path = cache()?.join(format!("sim/{:016x}", hasher.finish()));
+    let root = Root {
+        runtime: path.join(&runtime.0),
+        folders: [FOLDER, OTHER].map(|folder| path.join(folder)),
+        path,
+    };
+
+    let write = || {
+        for (name, bytes) in &files {
+            store(&root.path.join(name), bytes)?;
+        }
+        #[cfg(unix)]
+        if let Some((alias, name)) = alias.zip(root.runtime.file_name()) {
+            match std::os::unix::fs::symlink(name, root.folders[0].join(alias)) {
+                Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(())
+    };
+    write().map_err(|error: io::Error| {
+        let path = root.path.display();
+        let text = format!(
+            "cannot write the simulator's HIP library into {path}: {error}; ROCMKIT_CACHE_DIR can choose another folder"
+        );
+        io::Error::new(error.kind(), text)
+    })?;
+    Ok(root)
+}
+
+/// Whether [`root`] wrote this folder.
+pub fn is_root(path: &Path) -> bool {
+    path.join(MARK).is_file()
+}
+
+/// Reads the `ROCMKIT_SIM_*` variables, and says what is wrong with them.
+pub fn check_variables() -> Result<(), String> {
+    let settings = crate::settings::settings();
+    settings.map(drop).map_err(|failure| failure.text)
+}
+
+/// Everything that AMD's library of this major version exports. A function that is not simulated
+/// is there too, and fails: a program may import one and never call it.
+fn exports(major: u32) -> Vec<Export> {
+    let (hip, extra) = (offset_of!(Tables, hip), offset_of!(Tables, extras));
+    let export = |name, version, table: usize, entry| Export {
+        name,
+        version,
+        entry: (table as u8, entry),
+        passes_name: false,
+    };
+    let mut all = Vec::new();
+    let lines = include_str!("exports.txt").lines();
+    for (version, names) in lines.skip(1).filter_map(|line| line.split_once(' ')) {
+        all.extend(names.split(' ').map(|name| Export {
+            passes_name: true,
+            ..export(name, version, extra, offset_of!(Extras, not_simulated))
+        }));
+    }
+    macro_rules! simulated {
+        ($($version:literal [$($name:ident)*])*) => {
+            [$($((stringify!($name), $version, offset_of!(Table, $name)),)*)*]
+        };
+    }
+    let simulated = crate::__exports!(simulated);
+    all.extend(simulated.map(|(name, version, entry)| export(name, version, hip, entry)));
+    if cfg!(unix) {
+        // Code that was built with older headers calls this one by its name in C++.
+        let name = "_Z24hipExtModuleLaunchKernelP18ihipModuleSymbol_tjjjjjjmP12ihipStream_tPPvS4_P11ihipEvent_tS6_j";
+        let entry = offset_of!(Table, hipExtModuleLaunchKernel);
+        all.push(export(name, "hip_4.2", hip, entry));
+    }
+    if major == 6 {
+        all.retain(|export| export.version <= "hip_6.4" || !export.version.starts_with("hip"));
+        let own = extras::OF_HIP_6.iter();
+        let own = own.filter(|(name, ..)| cfg!(unix) || !name.starts_with("hiprtc"));
+        all.extend(own.map(|&(name, version, entry)| export(name, version, extra, entry)));
+    }
+    // Of several with one name, the last stays.
+    let by_name = BTreeMap::from_iter(all.into_iter().map(|export| (export.name, export)));
+    by_name.into_values().collect()
+}
+
+/// rocmkit's folder for caches.
+fn cache() -> io::Result<PathBuf> {
+    let set = |name| {
+        let value = env::var_os(name)?;
+        let bare = value.to_str().map(|it| it.trim().trim_matches(['"', '\'']));
+        Some(bare.map_or_else(|| PathBuf::from(&value), PathBuf::from))
+            .filter(|path| !path.as_os_str().is_empty())
+    };
+    let absolute = |name| set(name).filter(|path| path.is_absolute());
+    let system = || match cfg!(windows) {
+        true => absolute("LOCALAPPDATA"),
+        false => absolute("XDG_CACHE_HOME").or_else(|| Some(absolute("HOME")?.join(".cache"))),
+    };
+    let folder = set("ROCMKIT_CACHE_DIR").or_else(|| Some(system()?.join("rocmkit")));
+    std::path::absolute(folder.ok_or_else(|| {
+        let text = "there is no folder for the simulator's HIP library: set ROCMKIT_CACHE_DIR";
+        io::Error::new(io::ErrorKind::NotFound, text)
+    })?)
+}
+
+/// Gives a file this content, unless it has it. Other processes may be doing the same, or have it
+/// loaded, so it arrives whole, and one that is right is never replaced.
+fn store(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    let is_right = || fs::read(file).is_ok_and(|old| old == bytes);
+    if is_right() {
+        return Ok(());
+    }
+    file.parent().map(fs::create_dir_all).transpose()?;
+    let (process, serial) = (std::process::id(), NEXT.fetch_add(1, Ordering::Relaxed));
+    let new = file.with_file_name(format!(".new-{process}-{serial}"));
+    let stored = fs::write(&new, bytes).and_then(|()| match fs::hard_link(&new, file) {
+        Err(_) if !is_right() => fs::rename(&new, file),
+        _ => Ok(()),
+    });
+    // After a rename there is nothing to remove.
+    let _ = fs::remove_file(&new);
+    stored.or_else(|error| if is_right() { Ok(()) } else { Err(error) })
+}
