@@ -5,11 +5,12 @@ use std::path::Path;
 use rocmkit_sdk::{Install, Library, Source, Version};
 use serde_json::{Map, Value, json};
 
+use super::full::{self, Full};
 use super::report::{Code, Found, Gpu, Outcome, Report};
 
 const FORMAT: u32 = 1;
 
-pub fn render(report: &Report) -> Value {
+pub fn render(report: &Report, full: Option<&Full>) -> Value {
     let problems = report.problems.iter().map(|problem| {
         json!({
             "code": problem.code,
@@ -27,6 +28,7 @@ pub fn render(report: &Report) -> Value {
         "other_installs": Value::from_iter(report.survey.others().iter().map(|other| install(other, &[]))),
         "gpus": Value::from_iter(report.gpus.iter().map(gpu)),
         "problems": Value::from_iter(problems),
+        "full": full.map(full::json::render),
     })
 }
 

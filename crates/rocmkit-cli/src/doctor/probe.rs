@@ -1,10 +1,7 @@
 //! The steps that run ROCm's code. Each has a process of its own, because a broken ROCm may crash
 //! or hang, and the report must come out all the same.
 
-use std::ffi::c_int;
-use std::io::{Read, Write};
-use std::process::{Command, Stdio};
-use std::sync::mpsc;
+use std::ffi::{OsStr, c_int};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -14,8 +11,7 @@ use rocmkit::{Device, Launch, Module, Out};
 use rocmkit_sdk::{Library, Version};
 use serde_json::{Value, json};
 
-/// Sets the answer apart from whatever ROCm prints.
-const MARK: &str = "rocmkit-answer ";
+use super::process;
 
 /// For named GPUs, in a form that HIP 6.0 loads too.
 const SPECIFIC: &[u8] = include_bytes!("check.co");
@@ -67,69 +63,10 @@ impl Step {
     }
 }
 
-/// Starts this program again, the way that it was started.
-fn this_program() -> Result<Command> {
-    let program = std::env::current_exe()?;
-    #[cfg(target_os = "linux")]
-    if program
-        .file_name()
-        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"ld-"))
-    {
-        // `ld.so OPTIONS rocmkit ARGS` is how a ROCm that needs a newer glibc is run. The kernel
-        // keeps that whole line, and the program is given the end of it.
-        use std::os::unix::ffi::OsStrExt;
-        let line = std::fs::read("/proc/self/cmdline")?;
-        let words: Vec<_> = line
-            .strip_suffix(&[0])
-            .unwrap_or(&line)
-            .split(|&byte| byte == 0)
-            .collect();
-        let before = words.len().saturating_sub(std::env::args_os().len());
-        let mut command = Command::new(program);
-        command.args(
-            words
-                .iter()
-                .skip(1)
-                .take(before)
-                .map(|word| std::ffi::OsStr::from_bytes(word)),
-        );
-        return Ok(command);
-    }
-    Ok(Command::new(program))
-}
-
 fn ask(step: &str, subject: &str, timeout: Duration) -> Result<Value> {
-    let (mut reader, writer) = std::io::pipe()?;
-    let mut child = this_program()?
-        .args(["doctor", "--probe", step, subject])
-        .stdin(Stdio::null())
-        .stdout(writer.try_clone()?)
-        .stderr(writer)
-        .spawn()
-        .context("cannot start a process for it")?;
-    let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || {
-        let mut output = Vec::new();
-        sender.send(reader.read_to_end(&mut output).map(|_| output))
-    });
-    let Ok(output) = receiver.recv_timeout(timeout) else {
-        // A process that is stuck in the driver may never end, so it is not waited for.
-        child.kill()?;
-        bail!("it did not finish in {} s", timeout.as_secs());
-    };
-    let (output, status) = (output?, child.wait()?);
-    let output = String::from_utf8_lossy(&output);
-    if let Some(answer) = output
-        .lines()
-        .rev()
-        .find_map(|line| line.strip_prefix(MARK))
-    {
-        return Ok(serde_json::from_str(answer)?);
-    }
-    match output.lines().map(str::trim).rfind(|line| !line.is_empty()) {
-        Some(last) => bail!("the process died ({status}) after printing: {last}"),
-        None => bail!("the process died ({status})"),
-    }
+    let mut ended = process::run(&["--probe", step, subject].map(OsStr::new), timeout)?;
+    let answer = ended.answer.take().filter(|_| ended.status.is_some());
+    answer.with_context(|| ended.to_string())
 }
 
 /// The other side of [`Step::run`].
@@ -146,7 +83,7 @@ pub fn serve(step: &str, subject: &str) -> Result<()> {
             json!({ "error": message, "fix": remedy })
         }
     };
-    Ok(std::io::stdout().write_all(format!("\n{MARK}{answer}\n").as_bytes())?)
+    process::answer(&answer)
 }
 
 fn take(step: &str, subject: &str) -> Result<Value> {

@@ -49,13 +49,13 @@ fn assert_problem(report: &Value, code: &str, words: &[&str]) {
     );
 }
 
-fn required(name: &str) -> PathBuf {
+pub fn required(name: &str) -> PathBuf {
     std::env::var_os(name)
         .unwrap_or_else(|| panic!("{name} is not set: run `cargo xtask test`"))
         .into()
 }
 
-fn standin() -> Vec<u8> {
+pub fn standin() -> Vec<u8> {
     std::fs::read(required("ROCMKIT_TEST_STANDIN")).unwrap()
 }
 
@@ -129,6 +129,7 @@ fn paths_are_printed_even_when_nothing_loads() {
         keys,
         [
             "format",
+            "full",
             "gpus",
             "install",
             "ok",

@@ -3,6 +3,7 @@
 mod binaries;
 mod doctor;
 mod env;
+mod full;
 mod output;
 mod sdk;
 mod support;
