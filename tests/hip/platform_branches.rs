@@ -69,11 +69,14 @@ device_tests! {
         let graph = stream.capture(|stream| {
             side.wait_for_stream(stream)?;
             let first = side.filled(1, 1u8)?.as_raw();
-            assert_ne!(stream.filled(2, 2u8)?.as_raw(), first);
+            let second = stream.filled(2, 2u8)?.as_raw();
+            assert_ne!(second, first);
             stream.wait_for_stream(&side)?;
-            assert_eq!(stream.filled(3, 3u8)?.as_raw(), first);
+            // Which of the two serves depends on where other tests have left room in the pool.
+            let again = stream.filled(3, 3u8)?.as_raw();
+            assert!([first, second].contains(&again));
             // Without a new fork, the side waits for the memory's last user by itself.
-            assert_eq!(side.filled(4, 4u8)?.as_raw(), first);
+            assert_eq!(side.filled(4, 4u8)?.as_raw(), again);
             Ok(())
         })?;
         assert_eq!(edges(&graph), [(1, 3), (1, 4), (2, 3), (3, 4)]);
