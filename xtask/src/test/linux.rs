@@ -50,7 +50,7 @@ pub fn profiles(on: &Platforms) -> Result<()> {
     let cargo = build(on)?;
     on.installs()?;
     let words = format!("test {EVERYTHING} {DEVICE_TESTS} --no-fail-fast -- --include-ignored");
-    let failures = ["linux-7.2", "windows-7.2", "windows-7.13"].map(|profile| {
+    let failures = ["linux-6.4", "linux-7.2", "windows-7.2", "windows-7.13"].map(|profile| {
         eprintln!("\n--- as {profile}");
         let cargo = cargo.clone().run_with("ROCMKIT_SIM_RUNTIME", profile);
         let failure = cargo.command(&words).run_tests().err()?;
