@@ -37,16 +37,23 @@ pub fn lock(name: &str) -> Result<File> {
     let locks = folder()?.join("locks");
     let file = fs::create_dir_all(&locks).and_then(|()| File::create(locks.join(name)));
     let file = file.with_context(|| format!("cannot write to {}", locks.display()))?;
-    let is_held = || matches!(file.try_lock(), Err(TryLockError::WouldBlock));
-    // Most holders only look, and are gone in a moment.
-    if is_held() {
+    // The lock is asked for again only if it was refused: on Windows, a file that is locked a
+    // second time waits for itself.
+    let mut attempt = file.try_lock();
+    if let Err(TryLockError::WouldBlock) = attempt {
+        // Most holders only look, and are gone in a moment.
         thread::sleep(Duration::from_millis(200));
-        if is_held() {
-            eprintln!("Waiting for the set-up of {name}, which is under way");
-        }
+        attempt = file.try_lock();
     }
-    file.lock()
-        .with_context(|| format!("cannot lock {name} in {}", locks.display()))?;
+    match attempt {
+        Ok(()) => Ok(()),
+        Err(TryLockError::WouldBlock) => {
+            eprintln!("Waiting for the set-up of {name}, which is under way");
+            file.lock()
+        }
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+    .with_context(|| format!("cannot lock {name} in {}", locks.display()))?;
     Ok(file)
 }
 
