@@ -40,6 +40,7 @@ mod rocm;
 mod rust;
 mod script;
 mod skip;
+mod sysroot;
 mod targets;
 #[cfg(test)]
 mod tests;

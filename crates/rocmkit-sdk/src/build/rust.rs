@@ -1,6 +1,6 @@
 //! The environment for the nested build of `rocm_kernel_macros`.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -8,12 +8,13 @@ use std::{env, fs};
 use rocmkit_object::Target;
 
 use super::script::{Script, ask, cannot, program_in};
+use super::sysroot;
 use super::targets::{self, Choice, THIS_MACHINE};
 use crate::{Error, ErrorKind, Result, Search};
 
 const TOOLCHAIN: &str = "ROCMKIT_RUST_TOOLCHAIN";
 const DEFAULT_TARGET: &str = "gfx11-generic";
-const TRIPLE: &str = "amdgcn-amd-amdhsa";
+pub(super) const TRIPLE: &str = "amdgcn-amd-amdhsa";
 
 /// Prepares the build of kernels that are written in Rust with `rocmkit::macros`.
 ///
@@ -32,6 +33,7 @@ const TRIPLE: &str = "amdgcn-amd-amdhsa";
 ///
 /// The toolchain is the one in `ROCMKIT_RUST_TOOLCHAIN` (a rustup name or a folder), else the
 /// crate's own if that is a nightly, else rustup's `nightly`. It needs the component `rust-src`.
+/// On Windows, if the crate is on stable, the first call also builds Rust's `core` for the GPU.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct RustKernels {
@@ -84,20 +86,19 @@ impl RustKernels {
                     format!("\x1f-Ctarget-feature={}{name}", if on { '+' } else { '-' })
                 }));
         }
-        // A build script cannot unset a variable, so each gets a value that does no harm. The
-        // macros look for their result under `target`, and a shared folder would be locked.
-        for (name, value) in [
-            ("CARGO_ENCODED_RUSTFLAGS", &*flags),
-            ("CARGO_BUILD_TARGET", TRIPLE),
-            ("CARGO_TARGET_DIR", "target"),
-            ("CARGO_BUILD_BUILD_DIR", "target"),
-            ("CARGO_PROFILE_RELEASE_LTO", "true"),
-            ("RUSTC_WRAPPER", ""),
-            ("RUSTC_WORKSPACE_WRAPPER", ""),
-        ] {
-            set(script, name, value.as_ref())?;
+        let mut flags = OsString::from(flags);
+        if macros_get_stable_cargo(script) {
+            let version = toolchain.ask(&["-vV"]).unwrap_or_default();
+            let variables = toolchain.variables(&flags);
+            let sysroot = sysroot::build(script, &toolchain.cargo, &version, &variables)?;
+            flags.extend([OsStr::new("\x1f--sysroot="), sysroot.as_os_str()]);
+        } else {
+            toolchain.put_on_search_paths(script)?;
         }
-        toolchain.select(script)?;
+        for (name, value) in toolchain.variables(&flags) {
+            set(script, name, value)?;
+        }
+        script.watch_file(&toolchain.rustc);
         Ok(target)
     }
 
@@ -151,6 +152,14 @@ impl RustKernels {
         ));
         Ok((first.clone(), origin))
     }
+}
+
+/// The macros run in the crate's rustc, and start `cargo` by name. On Windows that finds the one
+/// beside the running program, whatever `PATH` says.
+fn macros_get_stable_cargo(script: &Script) -> bool {
+    let host = script.variable("HOST").unwrap_or_default();
+    host.to_string_lossy().contains("-windows-")
+        && Toolchain::own(script).is_some_and(|own| !own.is_nightly())
 }
 
 /// A nightly Rust that has the standard library's source.
@@ -255,12 +264,25 @@ impl Toolchain {
             .env_remove("LD_LIBRARY_PATH"))
     }
 
-    /// Makes the nested build use it. The search paths also reach the crate's own programs, so
-    /// they are changed only where they must be.
-    fn select(&self, script: &mut Script) -> Result<()> {
-        set(script, "RUSTC", self.rustc.as_ref())?;
-        script.watch_file(&self.rustc);
+    /// The variables of a build for the GPU with this rustc. A build script cannot unset a
+    /// variable, so each gets a value that does no harm.
+    fn variables<'a>(&'a self, flags: &'a OsStr) -> [(&'static str, &'a OsStr); 8] {
+        [
+            ("CARGO_ENCODED_RUSTFLAGS", flags),
+            ("CARGO_BUILD_TARGET", TRIPLE.as_ref()),
+            // The macros look for their result under `target`, and a shared folder would be locked.
+            ("CARGO_TARGET_DIR", "target".as_ref()),
+            ("CARGO_BUILD_BUILD_DIR", "target".as_ref()),
+            ("CARGO_PROFILE_RELEASE_LTO", "true".as_ref()),
+            ("RUSTC", self.rustc.as_ref()),
+            ("RUSTC_WRAPPER", "".as_ref()),
+            ("RUSTC_WORKSPACE_WRAPPER", "".as_ref()),
+        ]
+    }
 
+    /// Makes the nested build find its Cargo and its libraries. The search paths also reach the
+    /// crate's own programs, so they are changed only where they must be.
+    fn put_on_search_paths(&self, script: &mut Script) -> Result<()> {
         let sysroot = ["--print", "sysroot"];
         let inherited = script.variable("LD_LIBRARY_PATH").unwrap_or_default();
         if ask(Command::new(&self.rustc)

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{Machine, assert_fails};
-use crate::ErrorKind::{BadSetting, Missing};
+use crate::ErrorKind::{BadSetting, Build, Missing};
 use crate::build::RustKernels;
 use crate::build::script::Script;
 
@@ -132,6 +132,57 @@ fn another_nightly_puts_its_cargo_alone_on_the_path() {
             .collect();
         assert_eq!(programs, [machine.path("pinned/bin/cargo")]);
     }
+}
+
+const ON_WINDOWS: (&str, &str) = ("HOST", "x86_64-pc-windows-msvc");
+
+#[test]
+fn stable_on_windows_gets_a_sysroot_that_is_built_once_for_each_target() {
+    let machine = Machine::with_nightly();
+    let (deps, log) = ("target/$CARGO_BUILD_TARGET/deps", machine.path("log"));
+    let cargo = format!(
+        "echo $CARGO_ENCODED_RUSTFLAGS >> '{}'; mkdir -p {deps}; cd {deps}
+         touch core.d ./libcore$CARGO_ENCODED_RUSTFLAGS.rlib",
+        log.display()
+    );
+    machine.program("nightly/bin/cargo", &cargo);
+    let sysroot = machine.path("out/sysroot");
+    for target in ["gfx942", "gfx942", "gfx1151"] {
+        let mut script = machine.under("stable", &[ON_WINDOWS]);
+        let kernels = RustKernels::new().target(target);
+        kernels.configure_in(&mut script).unwrap();
+        let cpu = format!("-Ctarget-cpu={target}");
+        assert_eq!(
+            passed_on(&script, "CARGO_ENCODED_RUSTFLAGS").unwrap(),
+            format!("{cpu}\x1f--sysroot={}", sysroot.display())
+        );
+        let crates = sysroot.join("lib/rustlib/amdgcn-amd-amdhsa/lib").read_dir();
+        let crates = Vec::from_iter(crates.unwrap().map(|entry| entry.unwrap().file_name()));
+        assert_eq!(crates, [&*format!("libcore{cpu}.rlib")]);
+    }
+    assert_eq!(
+        fs::read_to_string(log).unwrap(),
+        "-Ctarget-cpu=gfx942\n-Ctarget-cpu=gfx1151\n"
+    );
+}
+
+#[test]
+fn a_sysroot_that_cannot_be_built_fails_only_stable_on_windows() {
+    let machine = Machine::with_nightly();
+    machine.program("nightly/bin/cargo", "echo the disk is full >&2; exit 1");
+    let configure = |toolchain, variables| {
+        let kernels = RustKernels::new().target("gfx1151");
+        kernels.configure_in(&mut machine.under(toolchain, variables))
+    };
+    for _ in 0..2 {
+        assert_fails(
+            configure("stable", &[ON_WINDOWS]),
+            Build,
+            "the disk is full",
+        );
+    }
+    configure("nightly", &[ON_WINDOWS]).unwrap();
+    configure("stable", &[("HOST", "x86_64-unknown-linux-gnu")]).unwrap();
 }
 
 #[test]
