@@ -53,7 +53,9 @@ pub fn environment(name: &str, arguments: &[&str]) -> Result<PathBuf> {
         let mut create = Command::new(client);
         create
             .env("MAMBA_ROOT_PREFIX", &home)
-            .env("CONDA_PKGS_DIRS", home.join("pkgs"));
+            .env("CONDA_PKGS_DIRS", home.join("pkgs"))
+            // Packages for Windows ask which version it is.
+            .env("CONDA_OVERRIDE_WIN", "10");
         create.args([
             "create",
             "--yes",

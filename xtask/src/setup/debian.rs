@@ -1,4 +1,4 @@
-//! Debian's builds of ROCm, unpacked into the cache and never installed.
+//! Debian's builds of ROCm and Wine, unpacked into the cache and never installed.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -19,7 +19,7 @@ const UNSTABLE: &[&str] = &["sid", "experimental"];
 
 /// Packages that are unpacked together. Sets with the same `folder` make up one install.
 pub struct Set {
-    folder: &'static str,
+    pub folder: &'static str,
     part: &'static str,
     suites: &'static [&'static str],
     /// How the version of the first package starts.
@@ -117,6 +117,16 @@ pub const ROCM_5_7: Set = Set {
     series: "5.7",
     libraries: Vec::new,
     alone: || vec!["libamdhip64-5"],
+};
+
+/// The part of Wine 10 that programs with no window need.
+pub const WINE_10: Set = Set {
+    folder: "wine-10",
+    part: "packages",
+    suites: &["trixie"],
+    series: "10",
+    libraries: Vec::new,
+    alone: || vec!["wine64", "libwine", "libz-mingw-w64", "libunwind8"],
 };
 
 impl Set {

@@ -8,3 +8,4 @@ pub mod msvc;
 pub mod nightly;
 pub mod release;
 pub mod system;
+pub mod windows_host;

@@ -14,6 +14,9 @@ use crate::process::Run;
 /// Rust's name for the target.
 pub const TARGET: &str = "x86_64-pc-windows-msvc";
 
+/// No offer to download Mono or Gecko, and no entries in the user's menus.
+pub(super) const OVERRIDES: &str = "mscoree,mshtml,winemenubuilder.exe=";
+
 const CRT: &str = include_str!("../../msvc/crt.c");
 const PRNG: &str = include_str!("../../msvc/prng.c");
 
@@ -57,11 +60,10 @@ impl Msvc {
             libraries: folder.join("lib"),
             prefix: folder.join("prefix"),
         };
-        let recipe = format!("{CRT}{PRNG}{IMPORTS:?}");
         Piece {
             name: "wine",
             piece: "prefix",
-            recipe: &recipe,
+            recipe: &recipe(),
         }
         .ensure(|_| {
             eprintln!(
@@ -73,105 +75,113 @@ impl Msvc {
             boot.envs(msvc.variables())
                 .args(["wineboot", "--init"])
                 .read()?;
-            msvc.make_libraries()
+            let system32 = msvc.prefix.join("drive_c/windows/system32");
+            make_libraries(&system32, &msvc.libraries, &[])
         })?;
         Ok(msvc)
     }
 
     /// The variables that Wine runs with.
     pub fn variables(&self) -> [(&'static str, String); 4] {
-        [
-            ("WINEPREFIX", self.prefix.display().to_string()),
-            ("WINEDEBUG", "-all".into()),
-            // No offer to download Mono or Gecko, and no entries in the user's menus.
-            (
-                "WINEDLLOVERRIDES",
-                "mscoree,mshtml,winemenubuilder.exe=".into(),
-            ),
-            // Wine converts file names by the locale.
-            ("LC_ALL", "C.UTF-8".into()),
-        ]
+        variables(&self.prefix)
     }
+}
 
-    fn make_libraries(&self) -> Result<()> {
-        fs::create_dir_all(&self.libraries)?;
-        let system32 = self.prefix.join("drive_c/windows/system32");
-        for (dll, wanted) in IMPORTS {
-            let file = system32.join(format!("{dll}.dll"));
-            let exports = self
-                .llvm("llvm-readobj")
-                .arg("--coff-exports")
-                .arg(file)
-                .read()?;
-            let names = exports
-                .lines()
-                .filter_map(|line| line.trim().strip_prefix("Name: "));
-            let names: Vec<_> = names
-                .filter(|name| wanted.iter().any(|start| name.starts_with(start)))
-                .collect();
-            let (definition, library) = (format!("{dll}.def"), format!("{dll}.lib"));
-            let text = format!("LIBRARY {dll}.dll\nEXPORTS\n{}\n", names.join("\n"));
-            fs::write(self.libraries.join(&definition), text)?;
-            let arguments = ["-m", "i386:x86-64", "-d", &definition, "-l", &library];
-            self.llvm("llvm-dlltool").args(arguments).read()?;
-        }
+/// The variables that Wine runs with in `prefix`.
+pub(super) fn variables(prefix: &Path) -> [(&'static str, String); 4] {
+    [
+        ("WINEPREFIX", prefix.display().to_string()),
+        ("WINEDEBUG", "-all".into()),
+        ("WINEDLLOVERRIDES", OVERRIDES.into()),
+        // Wine converts file names by the locale.
+        ("LC_ALL", "C.UTF-8".into()),
+    ]
+}
 
-        // Three objects, so that the linker takes only the entry point that it needs.
-        self.compile(CRT, "BASE")?;
-        self.compile(CRT, "EXE")?;
-        self.compile(CRT, "DLL")?;
-        let parts = [
-            "BASE.obj",
-            "EXE.obj",
-            "DLL.obj",
-            "vcruntime140.lib",
-            "ucrtbase.lib",
-        ];
-        self.llvm("llvm-lib")
-            .arg("/out:msvcrt.lib")
-            .args(parts)
+/// What [`make_libraries`] works from. When this changes, they must be made again.
+pub(super) fn recipe() -> String {
+    format!("{CRT}{PRNG}{IMPORTS:?}")
+}
+
+/// Makes the C runtime in `folder`, and import libraries for the DLLs in `system32` that Rust's
+/// standard library uses, and for `more`.
+pub(super) fn make_libraries(system32: &Path, folder: &Path, more: &[&str]) -> Result<()> {
+    fs::create_dir_all(folder)?;
+    let more = more.iter().map(|dll| (*dll, &[""][..]));
+    for (dll, wanted) in IMPORTS.iter().copied().chain(more) {
+        let file = system32.join(format!("{dll}.dll"));
+        let exports = llvm(folder, "llvm-readobj")
+            .arg("--coff-exports")
+            .arg(file)
             .read()?;
-
-        let prng = "bcryptprimitives.dll";
-        if !system32.join(prng).exists() {
-            self.compile(PRNG, "PRNG")?;
-            let mut link = self.llvm("lld-link");
-            link.args([
-                "/dll",
-                "/noentry",
-                "/nodefaultlib",
-                "PRNG.obj",
-                "advapi32.lib",
-            ]);
-            link.arg(format!("/out:{prng}")).read()?;
-            fs::rename(self.libraries.join(prng), system32.join(prng))?;
-        }
-        Ok(())
+        let names = exports
+            .lines()
+            .filter_map(|line| line.trim().strip_prefix("Name: "));
+        let names: Vec<_> = names
+            .filter(|name| wanted.iter().any(|start| name.starts_with(start)))
+            .collect();
+        let (definition, library) = (format!("{dll}.def"), format!("{dll}.lib"));
+        let text = format!("LIBRARY {dll}.dll\nEXPORTS\n{}\n", names.join("\n"));
+        fs::write(folder.join(&definition), text)?;
+        let arguments = ["-m", "i386:x86-64", "-d", &definition, "-l", &library];
+        llvm(folder, "llvm-dlltool").args(arguments).read()?;
     }
 
-    /// Compiles `source` to `PART.obj`, with the macro `PART` defined.
-    fn compile(&self, source: &str, part: &str) -> Result<()> {
-        let file = format!("{part}.c");
-        fs::write(self.libraries.join(&file), source)?;
-        let mut clang = self.llvm("clang");
-        clang.args([
-            "-target",
-            TARGET,
-            "-O1",
-            "-ffreestanding",
-            "-c",
-            "-D",
-            part,
-            &file,
+    // Three objects, so that the linker takes only the entry point that it needs.
+    compile(folder, CRT, "BASE")?;
+    compile(folder, CRT, "EXE")?;
+    compile(folder, CRT, "DLL")?;
+    let parts = [
+        "BASE.obj",
+        "EXE.obj",
+        "DLL.obj",
+        "vcruntime140.lib",
+        "ucrtbase.lib",
+    ];
+    llvm(folder, "llvm-lib")
+        .arg("/out:msvcrt.lib")
+        .args(parts)
+        .read()?;
+
+    let prng = "bcryptprimitives.dll";
+    if !system32.join(prng).exists() {
+        compile(folder, PRNG, "PRNG")?;
+        let mut link = llvm(folder, "lld-link");
+        link.args([
+            "/dll",
+            "/noentry",
+            "/nodefaultlib",
+            "PRNG.obj",
+            "advapi32.lib",
         ]);
-        clang.arg("-o").arg(format!("{part}.obj")).read().map(drop)
+        link.arg(format!("/out:{prng}")).read()?;
+        fs::rename(folder.join(prng), system32.join(prng))?;
     }
+    Ok(())
+}
 
-    fn llvm(&self, program: &str) -> Command {
-        let mut command = Command::new(system::llvm_bin().join(program));
-        command.current_dir(&self.libraries);
-        command
-    }
+/// Compiles `source` to `PART.obj`, with the macro `PART` defined.
+fn compile(folder: &Path, source: &str, part: &str) -> Result<()> {
+    let file = format!("{part}.c");
+    fs::write(folder.join(&file), source)?;
+    let mut clang = llvm(folder, "clang");
+    clang.args([
+        "-target",
+        TARGET,
+        "-O1",
+        "-ffreestanding",
+        "-c",
+        "-D",
+        part,
+        &file,
+    ]);
+    clang.arg("-o").arg(format!("{part}.obj")).read().map(drop)
+}
+
+fn llvm(folder: &Path, program: &str) -> Command {
+    let mut command = Command::new(system::llvm_bin().join(program));
+    command.current_dir(folder);
+    command
 }
 
 /// Wine's program.

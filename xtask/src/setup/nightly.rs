@@ -11,6 +11,8 @@ use super::conda;
 use crate::paths;
 use crate::process::Run;
 
+const SOURCE: &str = "lib/rustlib/src";
+
 /// Returns a folder for `ROCMKIT_RUST_TOOLCHAIN`.
 pub fn ensure() -> Result<PathBuf> {
     let rustc = |argument: &str| Command::new("rustc").arg(argument).read();
@@ -62,15 +64,9 @@ pub fn ensure() -> Result<PathBuf> {
 
 /// The folder with the source of the standard library.
 fn source(toolchain: &Path, version: &str) -> Result<PathBuf> {
-    const SOURCE: &str = "lib/rustlib/src";
     if !toolchain.join(SOURCE).is_dir() {
         if conda::client().is_some() {
-            let package = format!("rust-src={version}");
-            return Ok(conda::environment(
-                &format!("rust-src-{version}"),
-                &["--no-deps", &package],
-            )?
-            .join(SOURCE));
+            return source_from_conda(version);
         }
         let _lock = cache::lock("rustup")?;
         eprintln!("Installing into your Rust toolchain, with rustup: the component rust-src");
@@ -80,4 +76,10 @@ fn source(toolchain: &Path, version: &str) -> Result<PathBuf> {
         added.context("rust-src comes from rustup, micromamba, mamba or conda")?;
     }
     Ok(toolchain.join(SOURCE))
+}
+
+/// The folder with conda-forge's copy of the source of the standard library.
+pub fn source_from_conda(version: &str) -> Result<PathBuf> {
+    let (name, package) = (format!("rust-src-{version}"), format!("rust-src={version}"));
+    Ok(conda::environment(&name, &["--no-deps", &package])?.join(SOURCE))
 }

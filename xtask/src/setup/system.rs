@@ -20,6 +20,8 @@ pub enum Tool {
     DebianKeyring,
     /// The `openssl` program, a server for the tests of HTTPS.
     Openssl,
+    /// Python's package installer.
+    Pip,
     /// 64-bit Wine.
     Wine,
 }
@@ -46,6 +48,10 @@ impl Tool {
                 Path::new(super::apt::KEYRING).exists(),
             )],
             Self::Openssl => vec![("openssl", which("openssl").is_some())],
+            Self::Pip => {
+                let version = Command::new("python3").args(["-m", "pip", "-V"]).read();
+                vec![("python3-pip", version.is_ok())]
+            }
             Self::Wine => vec![
                 ("wine", which("wine").is_some()),
                 ("wine64", wine().is_some()),

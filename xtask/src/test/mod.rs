@@ -7,6 +7,7 @@ mod later_release;
 mod lints;
 mod linux;
 mod manual;
+mod native;
 mod packages;
 pub mod platform;
 mod released;
@@ -95,6 +96,8 @@ const STEPS: &[Step] = &[
     step("windows-dependent", dependent::windows),
     step("windows-kernel-crates", kernel_crates::on_windows),
     full("windows-doctests", windows::doctests),
+    full("windows-native", native::windows),
+    full("minimum-rust", native::minimum_rust),
     full("features", |on| platform::each_feature(&on.linux()?)),
     full("windows-features", |on| {
         platform::each_feature(&on.windows()?)
