@@ -177,6 +177,8 @@ impl WindowsHost {
             .current_dir(self.path(""))
             .env("WINEDLLOVERRIDES", overrides)
             .env("WINEPATH", path)
+            // As with Visual Studio, unwinding comes from this DLL, though ucrtbase has it too.
+            .env("LINK", "vcruntime140.lib")
             .envs(folders.map(|(name, folder)| (name, windows_path(folder))))
     }
 

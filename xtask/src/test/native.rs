@@ -85,7 +85,13 @@ fn build(host: &WindowsHost, folder: &str) -> Command {
 fn run_programs(host: &WindowsHost) -> Result<()> {
     let program = |name: &str| host.program(&format!("target/debug/{name}.exe"));
     for name in KERNEL_CRATES {
-        expect(&mut program(name), true, &["1000 results agree"])?;
+        // Wine lists the DLLs that it loads. Of the C runtime's it may take only Microsoft's.
+        let phrases = ["1000 results agree", "ucrtbase.dll", "vcruntime140.dll"];
+        expect(
+            program(name).env("WINEDEBUG", "-all,+loaddll"),
+            true,
+            &phrases,
+        )?;
         let file = windows_path(&format!("target/debug/{name}.exe"));
         expect(
             program("rocmkit").args(["inspect", &file]),
