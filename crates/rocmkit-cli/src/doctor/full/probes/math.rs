@@ -190,7 +190,8 @@ pub fn aborts_when_refused(probe: &Probe) -> Result<Finding> {
 pub fn aborts_after_fault(probe: &Probe) -> Result<Finding> {
     let gpu = probe.gpu()?;
     let stream = gpu.stream()?;
-    let mut calls: Vec<(&str, Box<dyn FnOnce()>)> = Vec::new();
+    type Call = Box<dyn FnOnce()>;
+    let mut calls: Vec<(&str, Call)> = Vec::new();
     let (mut plan, mut handle) = (null_mut(), null_mut());
     // SAFETY: results go to valid places, and each object that was made is destroyed once.
     unsafe {

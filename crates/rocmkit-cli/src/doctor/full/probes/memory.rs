@@ -8,7 +8,7 @@ use rocmkit::sys::hip::*;
 
 use super::Probe;
 use crate::doctor::full::finding::{Finding, Reason};
-use crate::doctor::full::gpu::{GENERIC, Gpu, Kernel, Memory, best_of, hip, seconds, status};
+use crate::doctor::full::gpu::{GENERIC, Gpu, Kernel, Memory, hip, seconds, status};
 use crate::doctor::full::host;
 
 const MIB: usize = 1 << 20;
@@ -173,11 +173,16 @@ pub fn mapped_memory_uncached(probe: &Probe) -> Result<Finding> {
     }
     let (stream, sink) = (gpu.stream()?, gpu.memory(4)?);
     // This much fits a small L2 cache, and not a compute unit's own.
-    let time = |flags| {
-        let kernel = Kernel::Reread(gpu.host_memory(MIB / 4, flags)?, sink);
-        best_of(5, || seconds(|| stream.run(kernel)))
-    };
-    let ratio = time(hipHostMallocMapped)? / time(hipHostMallocMapped | hipHostMallocNonCoherent)?;
+    let plain = gpu.host_memory(MIB / 4, hipHostMallocMapped)?;
+    let cached = gpu.host_memory(MIB / 4, hipHostMallocMapped | hipHostMallocNonCoherent)?;
+    // They take turns, or the first would run while an idle GPU's clock is still rising.
+    let mut best = [f64::INFINITY; 2];
+    for _ in 0..20 {
+        for (memory, best) in [plain, cached].into_iter().zip(&mut best) {
+            *best = best.min(seconds(|| stream.run(Kernel::Reread(memory, sink)))?);
+        }
+    }
+    let ratio = best[0] / best[1];
     let detail =
         format!("reading mapped memory again took {ratio:.2} times as long as non-coherent");
     // Those who met it measured 3 to 8.
