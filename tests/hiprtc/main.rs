@@ -6,6 +6,7 @@
 mod support;
 
 mod bare;
+mod calls;
 mod dialect;
 mod launches;
 mod options;

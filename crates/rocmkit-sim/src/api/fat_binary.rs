@@ -1,16 +1,16 @@
 //! The kernels and variables that compiled HIP code registers when it is loaded.
 
 use std::collections::BTreeMap;
-use std::ffi::{c_char, c_void};
+use std::ffi::{c_char, c_uint, c_void};
 use std::sync::{Arc, Mutex};
 
 use super::module::handle_of;
-use super::{Address, Out, call, guarded};
+use super::{Address, Out, Text, call, guarded};
 use crate::report;
 use crate::runtime::{
-    FatBinary, Function, Handle, Module, Registered, Runtime, acquire, note_unregistered,
+    FatBinary, Function, Handle, Managed, Module, Registered, Runtime, acquire, note_unregistered,
 };
-use crate::status::{Result, Status, failure};
+use crate::status::{Result, Status, ensure, failure};
 
 /// Apart from the runtime's state, since it is filled before `main` has set any variable.
 struct Registry {
@@ -71,6 +71,46 @@ pub(super) extern "C" fn __hipRegisterVar(
     name: *const c_char,
 ) {
     register(binary, stub, name);
+}
+
+/// Host code reads `pointer` with no call of HIP, so the variable is made at once.
+pub(super) extern "C" fn __hipRegisterManagedVar(
+    binary: usize,
+    pointer: Out<Address>,
+    value: *const u8,
+    name: Text,
+    size: usize,
+    alignment: c_uint,
+) {
+    let result = guarded(|| {
+        let (name, binary) = (
+            name.get()?,
+            acquire(&REGISTRY).binaries.get(&binary).cloned(),
+        );
+        let binary = binary.filter(|_| !value.is_null()).ok_or_else(|| {
+            failure!(
+                INVALID_VALUE,
+                "the managed variable `{name}` has no binary or no value"
+            )
+        })?;
+        // Every translation unit that uses an inline variable registers it.
+        let base = pointer.get()?;
+        let known = (acquire(&REGISTRY).binaries.values()).find_map(|other| other.managed_at(base));
+        // SAFETY: clang passes the variable's first value, and its size.
+        let value = unsafe { std::slice::from_raw_parts(value, size) };
+        let variable = known.map_or_else(|| Managed::holding(value), Ok)?;
+        pointer.set(variable.base())?;
+        binary.add_managed(name.to_string(), variable);
+        ensure!(
+            alignment <= 4096,
+            NOT_SUPPORTED,
+            "the managed variable `{name}` is aligned to 4096 bytes only: more is not simulated"
+        );
+        Ok(())
+    });
+    if let Err(failure) = result {
+        report::print(&failure.text);
+    }
 }
 
 pub(super) extern "C" fn __hipUnregisterFatBinary(handle: usize) {

@@ -32,6 +32,7 @@ macro_rules! __exports {
             "hip_4.2" [
                 __hipPopCallConfiguration __hipPushCallConfiguration __hipRegisterFatBinary
                 __hipRegisterFunction __hipRegisterVar __hipUnregisterFatBinary
+                __hipRegisterManagedVar
                 hipDeviceCanAccessPeer hipDeviceComputeCapability hipDeviceDisablePeerAccess
                 hipDeviceEnablePeerAccess hipDeviceGet hipDeviceGetAttribute hipDeviceGetByPCIBusId
                 hipDeviceGetLimit hipDeviceGetName hipDeviceGetP2PAttribute hipDeviceGetPCIBusId

@@ -32,6 +32,11 @@ pub unsafe trait Memory {
     fn buffer_of(&self, _region: &Region) -> Option<Range<u64>> {
         None
     }
+
+    /// Called when a wave sleeps, which is how it waits for the host. An error stops the dispatch.
+    fn serve(&self) -> Result<(), String> {
+        Ok(())
+    }
 }
 
 /// The lowest address that the interpreter keeps for itself.
@@ -129,6 +134,8 @@ pub enum FaultKind {
     Instruction,
     /// The descriptor or the launch's shape cannot be run.
     Launch,
+    /// The host could not do what the kernel asked of it.
+    Hostcall,
 }
 
 /// A stopped kernel. `Display` gives everything here; the runtime adds the kernel's name and the

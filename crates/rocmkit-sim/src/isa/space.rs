@@ -101,6 +101,10 @@ impl<'a> Space<'a> {
         self.memory.buffer_of(region)
     }
 
+    pub fn serve(&self) -> Result<(), String> {
+        self.memory.serve()
+    }
+
     pub fn accesses(&self) -> Vec<Access> {
         let access = |mapped: &Mapped| {
             let base = mapped.region.base;

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::c_int;
+use std::sync::Arc;
 
 use super::stream::Role;
-use super::{Handle, Kind, State, new_handle};
+use super::{Backing, Handle, Kind, State, new_handle};
 use crate::caller::{THREAD, current_device};
 use crate::status::{Result, ensure, failure};
 
@@ -27,8 +28,10 @@ pub struct Device {
     pub flags: u32,
     /// Bytes of stack for each work-item of a kernel that cannot tell how much it needs.
     pub stack: u32,
-    /// The limit for `malloc` in kernels. It is only remembered: a kernel that calls that is reported.
+    /// `hipLimitMallocHeapSize`. It is only remembered: in HIP too, the heap grows past it.
     pub heap: u64,
+    /// What the device library's `malloc` keeps between kernels, once one has called it.
+    pub heap_state: Option<Arc<Backing>>,
     pub pool: Handle,
     /// Its `hipMemPoolAttr` values, by number.
     pub pool_attributes: [u64; 9],
@@ -50,6 +53,7 @@ impl State {
             flags: 0,
             stack: 1024,
             heap: 8 << 20,
+            heap_state: None,
             pool: new_handle(),
             pool_attributes: [0, 1, 1, 1, 0, 0, 0, 0, 0],
             graph_peak: 0,

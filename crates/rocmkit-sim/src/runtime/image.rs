@@ -9,6 +9,7 @@ use object::{LittleEndian as LE, elf};
 use rocmkit_object::{CodeObject, ErrorKind, Kernel};
 
 use super::hardware;
+use super::services::Formats;
 use crate::model::Gpu;
 use crate::settings::settings;
 use crate::status::{self, Failure, Result, ensure, failure};
@@ -27,7 +28,10 @@ pub enum Hidden {
     SharedBase,
     PrivateBase,
     GridBarrier,
-    HostService,
+    Hostcalls,
+    PrintfBuffer,
+    Heap,
+    DeviceQueue,
     Zero,
 }
 
@@ -48,8 +52,11 @@ impl Hidden {
             "shared_base" => Self::SharedBase,
             "private_base" => Self::PrivateBase,
             "multigrid_sync_arg" => Self::GridBarrier,
-            "hostcall_buffer" | "printf_buffer" | "heap_v1" => Self::HostService,
-            // Global offsets, padding, and queues, for which HIP has no use.
+            "hostcall_buffer" => Self::Hostcalls,
+            "printf_buffer" => Self::PrintfBuffer,
+            "heap_v1" => Self::Heap,
+            "default_queue" | "completion_action" => Self::DeviceQueue,
+            // Global offsets, padding, and the queue's address, for which HIP has no use.
             _ => Self::Zero,
         })
     }
@@ -117,6 +124,7 @@ pub struct Symbols {
     pub functions: HashMap<Arc<str>, Arc<Function>>,
     /// Offsets in the image.
     pub globals: HashMap<String, Range<u64>>,
+    pub formats: Formats,
 }
 
 pub struct Image {
@@ -205,6 +213,18 @@ impl Image {
         }
         globals.shrink_to_fit();
 
+        let mut formats = Formats::default();
+        let mut hidden = functions.values().flat_map(|function| &function.hidden);
+        if hidden.any(|(kind, _)| matches!(kind, Hidden::PrintfBuffer)) {
+            for section in sections.iter() {
+                if let Some(mut notes) = section.notes(LE, file).map_err(malformed)? {
+                    while let Some(note) = notes.next().map_err(malformed)? {
+                        formats.add_note(note.desc());
+                    }
+                }
+            }
+        }
+
         let mut pointers = Vec::new();
         let dynamic = sections
             .symbols(LE, file, elf::SHT_DYNSYM)
@@ -257,7 +277,11 @@ impl Image {
             gpu,
             bytes,
             pointers,
-            symbols: Arc::new(Symbols { functions, globals }),
+            symbols: Arc::new(Symbols {
+                functions,
+                globals,
+                formats,
+            }),
         })
     }
 }

@@ -1,24 +1,24 @@
 //! Kernel launches: packing the arguments, and running the interpreter.
 
 use std::ffi::c_void;
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::image::Hidden;
 use super::memory::DEVICE_ADDRESSES;
 use super::races::Mode;
+use super::services::{self, Services};
 use super::task::{Context, Effects, Windows};
 use super::{Backing, Function, Module};
 use crate::caller::count_kernel;
-use crate::isa::{self, Dispatch, FaultKind, Region};
+use crate::isa::{self, Dispatch, FaultKind};
 use crate::status::{self, Failure, Result, ensure};
 
 /// Each launch has its arguments and its grid barrier here, where no other launch can see them.
 const KERNARG: u64 = DEVICE_ADDRESSES.end + (1 << 32);
 const GRID_BARRIER: u64 = DEVICE_ADDRESSES.end + (2 << 32);
-/// Nothing lies here. Kernels get it for the services that are not simulated, so that using one is
-/// reported by name.
-const HOST_SERVICES: u64 = DEVICE_ADDRESSES.end + (3 << 32);
+/// Nothing lies here. Kernels get it for the queue on which they would launch kernels, so that using
+/// it is reported by name.
+const DEVICE_QUEUE: u64 = DEVICE_ADDRESSES.end + (3 << 32);
 
 /// The size of a launch.
 #[derive(Clone, Copy)]
@@ -154,6 +154,15 @@ impl Launch {
         } = self;
         let windows = Windows::new(context, true);
         windows.add(module.base, module.size, true, module.backing.clone());
+        // Work that was queued before the module was unloaded still has its managed variables.
+        for variable in module.managed.values().filter(|_| module.is_unloaded()) {
+            windows.add(
+                variable.base(),
+                variable.size,
+                true,
+                variable.backing.clone(),
+            );
+        }
         windows.add(
             KERNARG,
             self.kernarg.len() as u64,
@@ -186,7 +195,13 @@ impl Launch {
             // Some of rocSOLVER's kernels lack a barrier, or the wait before one.
             in_step: function.name.starts_with("_ZN9rocsolver"),
         };
-        let outcome = isa::run(&module.program, &dispatch, &windows);
+        let waves = shape.block.iter().product::<u32>().div_ceil(32);
+        let services = Services::new(
+            &windows,
+            context,
+            shape.workgroups().saturating_mul(waves.into()),
+        );
+        let outcome = isa::run(&module.program, &dispatch, &services);
         count_kernel(
             &context.caller,
             context.settings,
@@ -195,7 +210,11 @@ impl Launch {
         );
 
         let mut effects = Effects::default();
-        for access in outcome.accesses {
+        for access in outcome
+            .accesses
+            .into_iter()
+            .filter(|access| !services.owns(access.base))
+        {
             let modes = [
                 (Mode::Read, access.read),
                 (Mode::Write, access.written),
@@ -205,15 +224,23 @@ impl Launch {
                 .touched
                 .extend(modes.into_iter().filter(|(_, ranges)| !ranges.is_empty()));
         }
-        effects.failure = outcome
-            .fault
-            .map(|fault| self.describe(&fault, &windows))
-            .transpose()?;
+        let failure = match outcome.fault {
+            Some(fault) => {
+                let mut failure = self.describe(&fault, &windows)?;
+                failure.text += &services.remarks();
+                Some(failure)
+            }
+            None => services.print_buffered(&module.symbols.formats).err(),
+        };
+        effects.failure = failure.map(|failure| Failure {
+            text: format!("kernel `{}`: {}", function.name, failure.text),
+            ..failure
+        });
         Ok(effects)
     }
 
     fn describe(&self, fault: &isa::Fault, windows: &Windows) -> Result<Failure> {
-        let mut text = format!("kernel `{}`: {fault}", self.function.name);
+        let mut text = fault.to_string();
         let in_memory = matches!(
             fault.kind,
             FaultKind::Read | FaultKind::Write | FaultKind::ReadOnly
@@ -227,9 +254,8 @@ impl Launch {
                     self.function.kernarg_size
                 ),
                 GRID_BARRIER => "a grid-wide barrier needs a cooperative launch".into(),
-                HOST_SERVICES => {
-                    "the kernel called printf, malloc or a failed assert, which are not simulated"
-                        .into()
+                DEVICE_QUEUE => {
+                    return Ok(services::not_simulated("launching a kernel from a kernel"));
                 }
                 _ => windows.explain(address)?,
             };
@@ -247,18 +273,6 @@ impl Launch {
     }
 }
 
-// SAFETY: every region lies within a `Backing` that `Windows` holds until it is dropped, and
-// allocations do not overlap.
-unsafe impl isa::Memory for Windows<'_> {
-    fn region(&self, address: u64) -> Option<Region> {
-        self.get(address)
-    }
-
-    fn buffer_of(&self, region: &Region) -> Option<Range<u64>> {
-        Windows::buffer_of(self, region)
-    }
-}
-
 fn hidden_value(kind: Hidden, shape: Shape) -> u64 {
     match kind {
         Hidden::BlockCount(axis) => (shape.grid[axis] / shape.block[axis]).into(),
@@ -269,7 +283,10 @@ fn hidden_value(kind: Hidden, shape: Shape) -> u64 {
         Hidden::SharedBase => 0x1000_0000,
         Hidden::PrivateBase => 0x2000_0000,
         Hidden::GridBarrier => GRID_BARRIER,
-        Hidden::HostService => HOST_SERVICES,
+        Hidden::Hostcalls => services::HOSTCALLS,
+        Hidden::PrintfBuffer => services::PRINTF_BUFFER,
+        Hidden::Heap => services::HEAP_STATE,
+        Hidden::DeviceQueue => DEVICE_QUEUE,
         Hidden::Zero => 0,
     }
 }

@@ -33,6 +33,8 @@ pub enum Kind {
     Mapped,
     /// A module's code and globals.
     Code,
+    /// From `malloc` in a kernel: a slab of small blocks, or one large block.
+    Heap,
     Pinned,
     Registered,
     Managed,
@@ -44,7 +46,7 @@ impl Kind {
     }
 
     fn takes_device_memory(self) -> bool {
-        matches!(self, Self::Device | Self::StreamOrdered)
+        matches!(self, Self::Device | Self::StreamOrdered | Self::Heap)
     }
 
     fn noun(self) -> &'static str {
@@ -53,6 +55,7 @@ impl Kind {
             Self::StreamOrdered => "stream-ordered allocation",
             Self::Mapped => "mapping",
             Self::Code => "module",
+            Self::Heap => "block of the kernels' heap",
             Self::Pinned => "pinned allocation",
             Self::Registered => "registered host range",
             Self::Managed => "managed allocation",

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::image::Symbols;
+use super::managed::{Managed, Variables};
 use super::{Allocation, Backing, Function, Image, Kind, Runtime, State, acquire};
 use crate::isa::Program;
 use crate::status::{Result, ensure, failure};
@@ -17,7 +18,9 @@ pub struct Module {
     pub size: u64,
     pub(super) backing: Arc<Backing>,
     pub(super) program: Program,
-    symbols: Arc<Symbols>,
+    pub(super) symbols: Arc<Symbols>,
+    /// The managed variables that it owns. Those of a fat binary belong to the binary.
+    pub(super) managed: Variables,
     unloaded: AtomicBool,
 }
 
@@ -37,6 +40,9 @@ impl Module {
 
     /// A variable's address and size.
     pub fn global(&self, name: &str) -> Result<(u64, u64)> {
+        if let Some(variable) = self.managed.get(name) {
+            return Ok((variable.base(), variable.size));
+        }
         let place = self.symbols.globals.get(name);
         let place =
             place.ok_or_else(|| failure!(NOT_FOUND, "the module has no variable `{name}`"))?;
@@ -46,10 +52,23 @@ impl Module {
 
 impl State {
     pub fn load(&mut self, image: &Image, device: usize) -> Result<Arc<Module>> {
+        let managed = image.managed_variables()?;
+        self.load_with(image, device, image.pointers_to(&managed)?, managed)
+    }
+
+    /// `outward` has the offset and the value of each pointer to a managed variable.
+    fn load_with(
+        &mut self,
+        image: &Image,
+        device: usize,
+        outward: Vec<(usize, u64)>,
+        managed: Variables,
+    ) -> Result<Arc<Module>> {
         let size = image.bytes.len() as u64;
         let (base, backing) = (self.memory.place(size, 0)?, Backing::holding(&image.bytes)?);
-        for &(at, target) in &image.pointers {
-            let pointer = base.wrapping_add(target).to_le_bytes();
+        let inward = (image.pointers.iter()).map(|&(at, target)| (at, base.wrapping_add(target)));
+        for (at, pointer) in inward.chain(outward) {
+            let pointer = pointer.to_le_bytes();
             // SAFETY: `Image` checked that the eight bytes lie in it, and nothing else knows the copy.
             unsafe { backing.start().add(at).cast::<[u8; 8]>().write(pointer) };
         }
@@ -60,6 +79,9 @@ impl State {
             device,
             backing.clone(),
         ));
+        for variable in managed.values() {
+            self.add_managed(variable, device);
+        }
         Ok(Arc::new(Module {
             device,
             base,
@@ -67,6 +89,7 @@ impl State {
             backing,
             program: Program::new().of(image.gpu.family),
             symbols: image.symbols.clone(),
+            managed,
             unloaded: AtomicBool::new(false),
         }))
     }
@@ -76,6 +99,9 @@ impl State {
         self.functions
             .retain(|(owner, _)| !Arc::ptr_eq(owner, module));
         self.memory.free(module.base);
+        for variable in module.managed.values() {
+            self.memory.free(variable.base());
+        }
     }
 }
 
@@ -86,6 +112,8 @@ pub struct FatBinary {
     wrapper: usize,
     image: OnceLock<Result<Image>>,
     modules: Mutex<BTreeMap<usize, Arc<Module>>>,
+    /// The host and every device share these.
+    managed: Mutex<Variables>,
 }
 
 impl FatBinary {
@@ -98,7 +126,28 @@ impl FatBinary {
             wrapper,
             image: OnceLock::new(),
             modules: Mutex::default(),
+            managed: Mutex::default(),
         }
+    }
+
+    /// Its managed variable at `base`, if it has one.
+    pub fn managed_at(&self, base: u64) -> Option<Managed> {
+        let managed = acquire(&self.managed);
+        managed
+            .values()
+            .find(|variable| variable.base() == base)
+            .cloned()
+    }
+
+    /// Keeps a managed variable until the binary is unloaded.
+    pub fn add_managed(&self, name: String, variable: Managed) {
+        // With no runtime or no device, the host still has its variable, and calls fail with the cause.
+        if let Ok(mut runtime) = Runtime::lock()
+            && !runtime.devices.is_empty()
+        {
+            runtime.add_managed(&variable, 0);
+        }
+        acquire(&self.managed).insert(name, variable);
     }
 
     fn read(&self) -> Result<Image> {
@@ -131,6 +180,10 @@ impl FatBinary {
         let modules = std::mem::take(&mut *acquire(&self.modules));
         for module in modules.values() {
             Runtime::lock()?.unload(module);
+        }
+        let managed = std::mem::take(&mut *acquire(&self.managed));
+        for variable in managed.values() {
+            Runtime::lock()?.memory.free(variable.base());
         }
         Ok(())
     }
@@ -167,7 +220,11 @@ impl Registered {
         let mut modules = acquire(&binary.modules);
         let module = match modules.get(&device) {
             Some(module) => module.clone(),
-            None => runtime.load(image.as_ref().map_err(Clone::clone)?, device)?,
+            None => {
+                let image = image.as_ref().map_err(Clone::clone)?;
+                let pointers = image.pointers_to(&acquire(&binary.managed))?;
+                runtime.load_with(image, device, pointers, Variables::new())?
+            }
         };
         modules.insert(device, module.clone());
         Ok((module, name.to_string_lossy().into_owned()))

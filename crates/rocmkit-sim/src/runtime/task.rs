@@ -152,6 +152,7 @@ pub(super) struct Windows<'a> {
 struct Window {
     region: Region,
     used: Use,
+    is_heap: bool,
     _backing: Arc<Backing>,
 }
 
@@ -172,16 +173,22 @@ impl<'a> Windows<'a> {
             host: backing.start(),
             writable,
         };
-        self.keep(region, Use::Unmarked, backing);
+        self.keep(region, Use::Unmarked, false, backing);
     }
 
-    fn keep(&self, region: Region, used: Use, backing: Arc<Backing>) {
+    fn keep(&self, region: Region, used: Use, is_heap: bool, backing: Arc<Backing>) {
         let window = Window {
             region,
             used,
+            is_heap,
             _backing: backing,
         };
         self.open.borrow_mut().insert(region.base, window);
+    }
+
+    /// Whether the open region at `base` came from `malloc` in a kernel.
+    pub fn is_heap(&self, base: u64) -> bool {
+        (self.open.borrow().get(&base)).is_some_and(|window| window.is_heap)
     }
 
     /// The pool's buffer that an open region belongs to, if it does.
@@ -215,12 +222,12 @@ impl<'a> Windows<'a> {
             host: (backing.start()).wrapping_add((range.start - origin) as usize),
             writable,
         };
-        let piece = piece.clone();
+        let (piece, is_heap) = (piece.clone(), block.kind == Kind::Heap);
         drop(runtime);
         for (part, generation) in piece.generations {
             backing.prepare(part.start - origin..part.end - origin, generation);
         }
-        self.keep(region, piece.used, backing);
+        self.keep(region, piece.used, is_heap, backing);
         Some(region)
     }
 

@@ -10,7 +10,7 @@ use crate::isa::semantics::scalar::{self, ScalarOp};
 use crate::isa::semantics::{compare, vector};
 
 const NO_NAMED_BARRIERS: &str = "barriers other than the workgroup's are not simulated";
-const NO_MESSAGES: &str = "messages to the host (printf, device malloc) are not simulated";
+const NO_MESSAGES: &str = "interrupts and other messages to the hardware are not simulated";
 
 impl Decoder {
     pub fn scalar(&mut self) -> Decoding {

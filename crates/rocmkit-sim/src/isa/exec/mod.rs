@@ -107,6 +107,12 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[cold]
+    fn sleep(&self) -> Step<Exit> {
+        let served = self.space.serve().map(|()| Exit::Yield);
+        served.map_err(|why| Stop::new(FaultKind::Hostcall, why))
+    }
+
     /// Runs until `steps` instructions have passed. After an error, the wave's `pc` is the one to blame.
     pub fn run(&mut self, code: &Code, wave: &mut Wave, lds: &mut Lds, steps: u64) -> Step<Exit> {
         self.host.run(
@@ -217,7 +223,7 @@ impl<'a> Machine<'a> {
                         break Ok(Exit::Barrier);
                     }
                 }
-                Inst::Sleep => break Ok(Exit::Yield),
+                Inst::Sleep => break self.sleep(),
                 Inst::End => break Ok(Exit::End),
                 Inst::Control(op) => {
                     let clock = self.counts.instructions + steps.wrapping_sub(left as u64);
