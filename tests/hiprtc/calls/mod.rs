@@ -1,6 +1,7 @@
 //! What kernels call, through AMD's device library: `printf`, `assert`, `malloc` and managed variables.
 
 mod printing;
+mod tearing;
 
 use crate::support::{assert_error, choose_runtime, rerun};
 use rocmkit::hiprtc::Program;

@@ -1,5 +1,7 @@
 //! Loads for all 32 lanes with AVX2. Left to itself, the compiler stores each word as it arrives,
 //! which takes twice as long and stalls the instruction that reads the row.
+//!
+//! A lane's 8 or 16 bytes are read with one instruction, so that they are not torn.
 
 use std::arch::x86_64::*;
 

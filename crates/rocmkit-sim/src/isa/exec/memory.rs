@@ -202,6 +202,10 @@ impl Machine<'_> {
         bank: &mut Bank,
         half: usize,
     ) -> Step {
+        // A lane that is wholly in range must not be torn for the sake of the others.
+        let intact = lanes & in_range(0, transfer.bytes);
+        self.global(transfer, Base::Shared, at, intact, bank, half)?;
+        let lanes = lanes & !intact;
         let whole = matches!(transfer.action, Action::Atomic { .. });
         let bytes = if whole {
             transfer.bytes

@@ -13,6 +13,7 @@ pub mod plain;
 mod stray;
 mod transfer;
 pub mod wave;
+mod whole;
 mod wmma;
 
 use lds::Lds;

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use super::wave::Bank;
+use super::whole;
 use crate::isa::inst::{Action, AtomicFn, Part, Transfer};
 use crate::isa::row::{Host, LANES, Row, active, join, mask_of};
 
@@ -136,6 +137,23 @@ impl Transfer {
                     dst.merge(row, lanes);
                 }
             }
+            _ if self.bytes == 8 || self.bytes == 16 => {
+                for lane in active(lanes) {
+                    let at = base.wrapping_add(offsets[lane] as usize);
+                    let mut put = |words: &[u32]| {
+                        for (row, word) in dst.iter_mut().zip(words) {
+                            row[lane] = u32::from_le(*word);
+                        }
+                    };
+                    // SAFETY: each reads the lane's `self.bytes`.
+                    unsafe {
+                        match self.bytes {
+                            8 => put(&whole::load_8(at)),
+                            _ => put(&whole::load_16(at)),
+                        }
+                    }
+                }
+            }
             _ => {
                 for lane in active(lanes) {
                     let at = base.wrapping_add(offsets[lane] as usize);
@@ -179,12 +197,13 @@ impl Transfer {
         let word = |index: usize, lane: usize| data[index][lane].to_le();
         macro_rules! write {
             (|$lane:ident| $value:expr) => {
+                write!(std::ptr::write_unaligned, |$lane| $value)
+            };
+            ($store:path, |$lane:ident| $value:expr) => {
                 each(lanes, |$lane| {
                     let value = $value;
                     // SAFETY: the value has `self.bytes` bytes, and the lane is one of `lanes`.
-                    unsafe {
-                        std::ptr::write_unaligned(base.add(offsets[$lane] as usize).cast(), value)
-                    }
+                    unsafe { $store(base.add(offsets[$lane] as usize).cast(), value) }
                 })
             };
         }
@@ -205,9 +224,14 @@ impl Transfer {
                 }
             }
             4 => write!(|lane| word(0, lane)),
-            8 => write!(|lane| [word(0, lane), word(1, lane)]),
+            8 => write!(whole::store_8, |lane| [word(0, lane), word(1, lane)]),
             12 => write!(|lane| [word(0, lane), word(1, lane), word(2, lane)]),
-            _ => write!(|lane| [word(0, lane), word(1, lane), word(2, lane), word(3, lane)]),
+            _ => write!(whole::store_16, |lane| [
+                word(0, lane),
+                word(1, lane),
+                word(2, lane),
+                word(3, lane)
+            ]),
         }
     }
 
