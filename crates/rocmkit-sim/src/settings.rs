@@ -22,6 +22,8 @@ pub struct Settings {
     /// How many hardware queues a pool has, under a profile that shares them.
     pub hardware_queues: usize,
     pub strict_capture: bool,
+    /// Whether some of AMD's kernels are spared a check.
+    pub exemptions: bool,
     pub injection: Option<Injection>,
     pub report: Option<PathBuf>,
 }
@@ -51,6 +53,7 @@ fn read() -> Result<Settings> {
         seed: number("ROCMKIT_SIM_SEED")?.unwrap_or(0),
         step_budget: number("ROCMKIT_SIM_STEP_BUDGET")?.unwrap_or(2_000_000_000),
         strict_capture: number("ROCMKIT_SIM_STRICT_CAPTURE")?.is_some_and(|on| on != 0),
+        exemptions: number("ROCMKIT_SIM_EXEMPTIONS")?.is_none_or(|on| on != 0),
         // The variable is HIP's, so a value that makes no sense is no error of ours.
         hardware_queues: (number("GPU_MAX_HW_QUEUES").ok().flatten())
             .map_or(4, |count| count.clamp(1, 128) as usize),

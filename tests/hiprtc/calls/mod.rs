@@ -222,3 +222,23 @@ fn a_programs_managed_variables_are_shared_by_its_devices() {
     );
     assert_eq!(output.stdout, b"5 12 39");
 }
+
+#[test]
+#[ignore = "needs hipRTC and the simulator: run `cargo xtask test`"]
+fn kernels_are_spared_a_check_by_name_unless_that_is_turned_off() -> Result<()> {
+    let rig = Rig::new(program(
+        "#define OUTSIDE(name) KERNEL(name) { __shared__ volatile u64 lds[2]; lds[0] = 1; MINE = lds[MINE]; }
+        OUTSIDE(Cijk_like) OUTSIDE(like_Cijk_)",
+    ))?;
+    assert_error(
+        rig.run("like_Cijk_", &[1000]),
+        ErrorKind::DeviceFault,
+        "LDS",
+    );
+    let spared = rig.run("Cijk_like", &[1000]);
+    match in_child(&[("ROCMKIT_SIM_EXEMPTIONS", "0")]) {
+        Some(_) => assert_eq!(spared?, [0]),
+        None => assert_error(spared, ErrorKind::DeviceFault, "LDS"),
+    }
+    Ok(())
+}

@@ -11,6 +11,7 @@ use super::task::{Context, Effects, Windows};
 use super::{Backing, Function, Module};
 use crate::caller::count_kernel;
 use crate::isa::{self, Dispatch, FaultKind};
+use crate::model::Exemption;
 use crate::status::{self, Failure, Result, ensure};
 
 /// Each launch has its arguments and its grid barrier here, where no other launch can see them.
@@ -178,6 +179,8 @@ impl Launch {
                 Backing::holding(&barrier)?,
             );
         }
+        let is_spared =
+            |check: Exemption| context.settings.exemptions && check.covers(&function.name);
         let dispatch = Dispatch {
             descriptor: module.base + function.descriptor,
             kernarg: KERNARG,
@@ -188,12 +191,8 @@ impl Launch {
             seed: context.seed,
             step_budget: context.caller.step_budget,
             cooperative: shape.cooperative,
-            // These of AMD's kernels go outside their LDS, and rely on what hardware does then.
-            lenient_lds: ["Cijk_", "fft_rtc_", "CTCLossGPU"]
-                .iter()
-                .any(|prefix| function.name.starts_with(prefix)),
-            // Some of rocSOLVER's kernels lack a barrier, or the wait before one.
-            in_step: function.name.starts_with("_ZN9rocsolver"),
+            lenient_lds: is_spared(Exemption::LdsBounds),
+            in_step: is_spared(Exemption::Barriers),
         };
         let waves = shape.block.iter().product::<u32>().div_ceil(32);
         let services = Services::new(
