@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use crate::isa::Counts;
 use crate::runtime::{CaptureMode, acquire};
 use crate::settings::Settings;
-use crate::status::{self, Failure, Result, Status, ensure, failure};
+use crate::status::{self, Status};
 
 /// State with no destructor. Libraries call HIP from theirs, after the thread's own have run.
 pub struct Thread {
@@ -26,9 +26,6 @@ pub struct Thread {
     pub seed: Cell<Option<u64>>,
     pub step_budget: Cell<Option<u64>>,
     pub strict_capture: Cell<Option<bool>>,
-    pub injection: Cell<Option<Injection>>,
-    /// The call that `injection` failed.
-    pub injected: Cell<Option<&'static str>>,
 }
 
 thread_local! {
@@ -44,8 +41,6 @@ thread_local! {
             seed: Cell::new(None),
             step_budget: Cell::new(None),
             strict_capture: Cell::new(None),
-            injection: Cell::new(None),
-            injected: Cell::new(None),
         }
     };
     pub static LAST_FAULT: RefCell<Option<CString>> = const { RefCell::new(None) };
@@ -133,88 +128,4 @@ pub fn count_kernel(caller: &Caller, settings: &Settings, name: &Arc<str>, count
             .zip(more)
             .for_each(|(sum, more)| *sum += more);
     });
-}
-
-/// A failure that is due at the nth call of some sort.
-#[derive(Clone, Copy)]
-pub struct Injection {
-    calls: Calls,
-    nth: u64,
-}
-
-#[derive(Clone, Copy)]
-enum Calls {
-    Any,
-    Allocations,
-    Objects,
-    Named(&'static str),
-}
-
-impl Injection {
-    /// `what` is `call`, `allocation`, `object` or the name of a HIP function. `nth` counts from 1.
-    pub fn new(what: &str, nth: u64) -> Result<Self> {
-        ensure!(nth > 0, INVALID_VALUE, "calls are counted from 1");
-        let calls = match what {
-            "call" => Calls::Any,
-            "allocation" => Calls::Allocations,
-            "object" => Calls::Objects,
-            _ => Calls::Named(crate::api::fallible_function(what).ok_or_else(|| {
-                failure!(INVALID_VALUE, "`{what}` is not `call`, `allocation`, `object` or a HIP function that can be made to fail")
-            })?),
-        };
-        Ok(Self { calls, nth })
-    }
-
-    fn applies_to(self, name: &str) -> bool {
-        match self.calls {
-            Calls::Any => !releases(name),
-            Calls::Allocations => allocates(name),
-            Calls::Objects => (["hipModuleLoad", "hipGraphInstantiate", "StreamCreate"].iter())
-                .any(|words| name.contains(words)),
-            Calls::Named(wanted) => wanted == name,
-        }
-    }
-}
-
-fn allocates(name: &str) -> bool {
-    name.contains("Malloc") || matches!(name, "hipHostAlloc" | "hipMemCreate")
-}
-
-/// Calls that give something back. If one failed, no program could avoid the leak.
-fn releases(name: &str) -> bool {
-    let verbs = [
-        "Free",
-        "Destroy",
-        "Unload",
-        "Unregister",
-        "Unmap",
-        "Release",
-    ];
-    verbs.iter().any(|verb| name.contains(verb))
-}
-
-/// The failure that a test asked for, if this is the call.
-pub fn injected(name: &'static str, settings: &Settings) -> Option<Failure> {
-    static SEEN: AtomicU64 = AtomicU64::new(0);
-    let in_process = settings
-        .injection
-        .filter(|due| due.applies_to(name) && SEEN.fetch_add(1, Ordering::Relaxed) + 1 == due.nth);
-    let in_thread = THREAD.with(|thread| {
-        let due = thread.injection.get().filter(|due| due.applies_to(name))?;
-        let now = due.nth == 1;
-        thread.injection.set((!now).then_some(Injection {
-            nth: due.nth - 1,
-            ..due
-        }));
-        thread.injected.set(now.then_some(name));
-        now.then_some(due)
-    });
-    in_thread.or(in_process).map(|due| Failure {
-        status: if allocates(name) || matches!(due.calls, Calls::Objects) {
-            status::OUT_OF_MEMORY
-        } else {
-            status::UNKNOWN
-        },
-        text: format!("the simulator was asked to fail this call of {name}"),
-    })
 }

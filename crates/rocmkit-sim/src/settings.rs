@@ -4,7 +4,6 @@ use std::env;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use crate::caller::Injection;
 use crate::model::{Gpu, Profile};
 use crate::status::{Result, ensure, failure};
 
@@ -24,7 +23,8 @@ pub struct Settings {
     pub strict_capture: bool,
     /// Whether some of AMD's kernels are spared a check.
     pub exemptions: bool,
-    pub injection: Option<Injection>,
+    /// The call to fail. The C functions read this, as they know their own names.
+    pub fail: Option<String>,
     pub report: Option<PathBuf>,
 }
 
@@ -57,9 +57,7 @@ fn read() -> Result<Settings> {
         // The variable is HIP's, so a value that makes no sense is no error of ours.
         hardware_queues: (number("GPU_MAX_HW_QUEUES").ok().flatten())
             .map_or(4, |count| count.clamp(1, 128) as usize),
-        injection: text("ROCMKIT_SIM_FAIL")
-            .map(|value| injection(&value))
-            .transpose()?,
+        fail: text("ROCMKIT_SIM_FAIL"),
         report: report.map(PathBuf::from),
     })
 }
@@ -102,15 +100,4 @@ fn profile(name: &str) -> Result<&'static Profile> {
             names.join(", ")
         )
     })
-}
-
-fn injection(value: &str) -> Result<Injection> {
-    let parsed = value
-        .split_once(':')
-        .and_then(|(what, nth)| Some((what, nth.parse().ok()?)));
-    let (what, nth) = parsed.ok_or_else(|| {
-        failure!(NOT_INITIALIZED, "ROCMKIT_SIM_FAIL is `{value}`; write it as `call:7`, `allocation:2` or `hipEventRecord:1`")
-    })?;
-    Injection::new(what, nth)
-        .map_err(|cause| failure!(NOT_INITIALIZED, "ROCMKIT_SIM_FAIL: {}", cause.text))
 }

@@ -3,8 +3,9 @@
 use std::cell::Cell;
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 
+use super::injection::{FAILED, Injection, PENDING};
 use super::{Address, Out, Text, explain, guarded};
-use crate::caller::{self, Injection, LAST_FAULT, THREAD};
+use crate::caller::{self, LAST_FAULT, THREAD};
 use crate::report;
 use crate::runtime::{Runtime, acquire};
 use crate::settings::settings;
@@ -86,24 +87,23 @@ pub(super) extern "C" fn rocmkitSimSet(name: Text, value: u64) -> Status {
 pub(super) extern "C" fn rocmkitSimFail(what: Text, nth: u64) -> Status {
     control(|| {
         let injection = Injection::new(&what.get()?, nth)?;
-        THREAD.with(|thread| {
-            ensure!(
-                thread.injection.get().is_none(),
-                ILLEGAL_STATE,
-                "this thread has a failure pending already"
-            );
-            thread.injection.set(Some(injection));
-            thread.injected.set(None);
-            Ok(())
-        })
+        ensure!(
+            PENDING.get().is_none(),
+            ILLEGAL_STATE,
+            "this thread has a failure pending already"
+        );
+        PENDING.set(Some(injection));
+        FAILED.set(None);
+        Ok(())
     })
 }
 
 pub(super) extern "C" fn rocmkitSimEndFailure(visitor: Visitor, data: *mut c_void) -> Status {
     control(|| {
-        THREAD.with(|thread| thread.injection.set(None));
-        let failed = THREAD.with(|thread| thread.injected.take());
-        failed.map_or(Ok(()), |name| visit(visitor, data, name, &[]))
+        PENDING.set(None);
+        FAILED
+            .take()
+            .map_or(Ok(()), |name| visit(visitor, data, name, &[]))
     })
 }
 

@@ -7,6 +7,15 @@ use crate::runtime::check_fatal;
 use crate::settings::settings;
 use crate::status::{self, SUCCESS, Status};
 
+/// The functions of this file, which a test cannot make fail.
+pub(super) const INFALLIBLE: [&str; 5] = [
+    "hipGetLastError",
+    "hipPeekAtLastError",
+    "hipExtGetLastError",
+    "hipGetErrorName",
+    "hipGetErrorString",
+];
+
 fn count(name: &'static str) {
     if let Ok(settings) = settings() {
         count_call(name, settings);

@@ -3,7 +3,7 @@
 use std::ffi::c_uint;
 use std::time::Instant;
 
-use super::{Out, call};
+use super::{Effect, Out, call, call_that};
 use crate::runtime::{Event, Handle, Runtime};
 use crate::status::{Result, Status, ensure, failure};
 
@@ -42,7 +42,7 @@ pub(super) extern "C" fn hipEventCreateWithFlags(event: Out<Handle>, flags: c_ui
 }
 
 pub(super) extern "C" fn hipEventDestroy(event: Handle) -> Status {
-    call("hipEventDestroy", |runtime| {
+    call_that(Effect::Releases, "hipEventDestroy", |runtime| {
         runtime.events.remove(event).map(drop)
     })
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_uint};
 
-use super::{In, Out, call, guarded};
+use super::{Effect, In, Out, call, call_that, guarded};
 use crate::caller::THREAD;
 use crate::model::Quirk;
 use crate::runtime::{Body, CaptureMode, Graph, Handle, Runtime, Task};
@@ -147,7 +147,7 @@ pub(super) extern "C" fn hipGraphClone(clone: Out<Handle>, graph: Handle) -> Sta
 }
 
 pub(super) extern "C" fn hipGraphDestroy(graph: Handle) -> Status {
-    call("hipGraphDestroy", |runtime| {
+    call_that(Effect::Releases, "hipGraphDestroy", |runtime| {
         ensure!(
             runtime.graphs.get(graph)?.parent.is_none(),
             ILLEGAL_STATE,
@@ -168,7 +168,7 @@ pub(super) extern "C" fn hipGraphDestroy(graph: Handle) -> Status {
 }
 
 fn instantiate(name: &'static str, executable: Out<Handle>, graph: Handle, flags: u64) -> Status {
-    call(name, |runtime| {
+    call_that(Effect::MakesObject, name, |runtime| {
         executable.check()?;
         // Freeing on launch, and node priorities: neither changes what a program sees here.
         ensure!(
@@ -210,7 +210,7 @@ pub(super) extern "C" fn hipGraphExecGetFlags(executable: Handle, flags: Out<u64
 }
 
 pub(super) extern "C" fn hipGraphExecDestroy(executable: Handle) -> Status {
-    call("hipGraphExecDestroy", |runtime| {
+    call_that(Effect::Releases, "hipGraphExecDestroy", |runtime| {
         runtime.executables.remove(executable)?;
         runtime.memory.sweep();
         Ok(())

@@ -4,7 +4,7 @@ use std::ffi::{c_int, c_uint};
 use std::ops::Range;
 
 use super::memory::allocate;
-use super::{Address, Location, Out, call};
+use super::{Address, Effect, Location, Out, call, call_that};
 use crate::model::Quirk;
 use crate::runtime::{Allocation, Handle, Kind, Runtime, hardware};
 use crate::status::{Result, Status, ensure, failure};
@@ -24,7 +24,7 @@ pub(super) extern "C" fn hipMallocManaged(
     size: u64,
     flags: c_uint,
 ) -> Status {
-    call("hipMallocManaged", |runtime| {
+    call_that(Effect::Allocates, "hipMallocManaged", |runtime| {
         ensure!(
             matches!(flags, 1 | 2),
             INVALID_VALUE,

@@ -3,7 +3,7 @@
 use std::ffi::{c_int, c_uint, c_void};
 
 use super::copy::{Extent3, Pitched};
-use super::{Address, Out, call};
+use super::{Address, Effect, Out, call, call_that};
 use crate::runtime::{Allocation, Backing, Kind, Runtime, hardware};
 use crate::status::{Result, Status, ensure, failure};
 
@@ -83,7 +83,7 @@ fn is_owned(kind: Kind) -> bool {
 }
 
 pub(super) extern "C" fn hipMalloc(pointer: Out<Address>, size: u64) -> Status {
-    call("hipMalloc", |runtime| {
+    call_that(Effect::Allocates, "hipMalloc", |runtime| {
         allocate(runtime, "hipMalloc", &pointer, size, Kind::Device, 0)
     })
 }
@@ -95,7 +95,7 @@ pub(super) extern "C" fn hipExtMallocWithFlags(
     flags: c_uint,
 ) -> Status {
     const SIGNAL: c_uint = 2;
-    call("hipExtMallocWithFlags", |runtime| {
+    call_that(Effect::Allocates, "hipExtMallocWithFlags", |runtime| {
         ensure!(
             flags <= 4,
             INVALID_VALUE,
@@ -141,7 +141,7 @@ pub(super) extern "C" fn hipMallocPitch(
     width: u64,
     height: u64,
 ) -> Status {
-    call("hipMallocPitch", |runtime| {
+    call_that(Effect::Allocates, "hipMallocPitch", |runtime| {
         let (row, size) = padded(width, height, 1)?;
         pitch.set(row)?;
         allocate(runtime, "hipMallocPitch", &pointer, size, Kind::Device, 0)
@@ -149,7 +149,7 @@ pub(super) extern "C" fn hipMallocPitch(
 }
 
 pub(super) extern "C" fn hipMalloc3D(result: Out<Pitched>, extent: Extent3) -> Status {
-    call("hipMalloc3D", |runtime| {
+    call_that(Effect::Allocates, "hipMalloc3D", |runtime| {
         let [width, height, depth] = extent.0;
         let (pitch, size) = padded(width, height, depth)?;
         result.set(Pitched {
@@ -170,13 +170,13 @@ pub(super) extern "C" fn hipMalloc3D(result: Out<Pitched>, extent: Extent3) -> S
 }
 
 pub(super) extern "C" fn hipFree(pointer: Address) -> Status {
-    call("hipFree", |runtime| {
+    call_that(Effect::Releases, "hipFree", |runtime| {
         release(runtime, "hipFree", pointer, is_owned)
     })
 }
 
 fn allocate_pinned(name: &'static str, pointer: Out<Address>, size: u64, flags: c_uint) -> Status {
-    call(name, |runtime| {
+    call_that(Effect::Allocates, name, |runtime| {
         const KNOWN: u32 = 0xf000_0007;
         const COHERENT_AND_NOT: u32 = 0xc000_0000;
         ensure!(
@@ -201,13 +201,13 @@ pub(super) extern "C" fn hipMallocHost(pointer: Out<Address>, size: u64) -> Stat
 }
 
 pub(super) extern "C" fn hipHostFree(pointer: Address) -> Status {
-    call("hipHostFree", |runtime| {
+    call_that(Effect::Releases, "hipHostFree", |runtime| {
         release(runtime, "hipHostFree", pointer, is_owned)
     })
 }
 
 pub(super) extern "C" fn hipFreeHost(pointer: Address) -> Status {
-    call("hipFreeHost", |runtime| {
+    call_that(Effect::Releases, "hipFreeHost", |runtime| {
         release(runtime, "hipFreeHost", pointer, is_owned)
     })
 }
@@ -257,7 +257,7 @@ pub(super) extern "C" fn hipHostRegister(pointer: *mut u8, size: usize, flags: c
 }
 
 pub(super) extern "C" fn hipHostUnregister(pointer: Address) -> Status {
-    call("hipHostUnregister", |runtime| {
+    call_that(Effect::Releases, "hipHostUnregister", |runtime| {
         ensure!(pointer != 0, INVALID_VALUE, "the pointer is null");
         ensure!(
             runtime.memory.find(pointer).is_some(),

@@ -16,6 +16,7 @@ mod fill;
 mod function;
 mod graph;
 mod graph_node;
+mod injection;
 mod launch;
 mod managed;
 mod memory;
@@ -32,11 +33,12 @@ use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use extras::Extras;
-pub use table::{TABLE, Table, fallible_function, find};
+pub use table::{TABLE, Table, find};
 
 use crate::caller::{self, LAST_FAULT, THREAD};
 use crate::runtime::{Runtime, check_fatal};
 use crate::status::{self, Result, Status, ensure, failure};
+use injection::{Effect, Injection};
 
 /// A pointer to memory on the host or on a device.
 type Address = u64;
@@ -156,14 +158,28 @@ impl Location {
 /// Runs the body of a HIP function: counts it, fails it if a test asked for that, and keeps the
 /// thread's last error.
 fn call(name: &'static str, body: impl FnOnce(&mut Runtime) -> Result) -> Status {
+    call_that(Effect::Other, name, body)
+}
+
+/// The same, for a function that takes or gives back a resource.
+fn call_that(
+    effect: Effect,
+    name: &'static str,
+    body: impl FnOnce(&mut Runtime) -> Result,
+) -> Status {
     // One copy of the machinery, and not one for each function.
-    fn erased(name: &'static str, body: &mut dyn FnMut(&mut Runtime) -> Result) -> Status {
+    fn erased(
+        effect: Effect,
+        name: &'static str,
+        body: &mut dyn FnMut(&mut Runtime) -> Result,
+    ) -> Status {
         let result = guarded(|| {
             control::announce(name)?;
             let mut runtime = Runtime::lock()?;
+            let planned = Injection::of_process(runtime.settings)?;
             caller::count_call(name, runtime.settings);
             check_fatal()?;
-            let outcome = match caller::injected(name, runtime.settings) {
+            let outcome = match injection::due(name, effect, planned) {
                 Some(failure) => Err(failure),
                 None => body(&mut runtime),
             };
@@ -183,7 +199,7 @@ fn call(name: &'static str, body: impl FnOnce(&mut Runtime) -> Result) -> Status
         status
     }
     let mut body = Some(body);
-    erased(name, &mut |runtime| {
+    erased(effect, name, &mut |runtime| {
         body.take().map_or(Ok(()), |body| body(runtime))
     })
 }

@@ -3,12 +3,12 @@
 use std::ffi::{c_uint, c_void};
 use std::sync::Arc;
 
-use super::{Address, Out, Text, call};
+use super::{Address, Effect, Out, Text, call, call_that};
 use crate::runtime::{Function, Handle, Image, Module, Runtime};
 use crate::status::{Result, Status, failure};
 
 fn load(name: &'static str, module: Out<Handle>, read: impl FnOnce() -> Result<Image>) -> Status {
-    call(name, |runtime| {
+    call_that(Effect::MakesObject, name, |runtime| {
         module.check()?;
         let device = runtime.current()?;
         let image = runtime.unlocked(read)?;
@@ -47,7 +47,7 @@ pub(super) extern "C" fn hipModuleLoad(module: Out<Handle>, path: Text) -> Statu
 }
 
 pub(super) extern "C" fn hipModuleUnload(module: Handle) -> Status {
-    call("hipModuleUnload", |runtime| {
+    call_that(Effect::Releases, "hipModuleUnload", |runtime| {
         runtime.forbid_in_strict_capture("hipModuleUnload")?;
         let module = runtime.modules.remove(module)?;
         runtime.unload(&module);

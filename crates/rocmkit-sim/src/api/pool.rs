@@ -4,7 +4,7 @@
 use std::ffi::c_int;
 use std::sync::Arc;
 
-use super::{Address, In, Out, call};
+use super::{Address, Effect, In, Out, call, call_that};
 use crate::runtime::{Handle, Kind, Runtime, Task};
 use crate::status::{Result, Status, ensure, failure};
 
@@ -86,7 +86,7 @@ pub(super) extern "C" fn hipMallocAsync(
     size: u64,
     stream: Handle,
 ) -> Status {
-    call("hipMallocAsync", |runtime| {
+    call_that(Effect::Allocates, "hipMallocAsync", |runtime| {
         allocate(runtime, &pointer, size, None, stream)
     })
 }
@@ -97,13 +97,13 @@ pub(super) extern "C" fn hipMallocFromPoolAsync(
     pool: Handle,
     stream: Handle,
 ) -> Status {
-    call("hipMallocFromPoolAsync", |runtime| {
+    call_that(Effect::Allocates, "hipMallocFromPoolAsync", |runtime| {
         allocate(runtime, &pointer, size, Some(pool), stream)
     })
 }
 
 pub(super) extern "C" fn hipFreeAsync(pointer: Address, stream: Handle) -> Status {
-    call("hipFreeAsync", |runtime| {
+    call_that(Effect::Releases, "hipFreeAsync", |runtime| {
         let stream = runtime.resolve(stream)?;
         if pointer == 0 {
             return Ok(());

@@ -2,7 +2,7 @@
 
 use std::ffi::{c_int, c_uint, c_void};
 
-use super::{In, Out, call};
+use super::{Effect, In, Out, call, call_that};
 use crate::runtime::{Callback, Handle, Task};
 use crate::status::{Status, ensure, failure};
 
@@ -12,7 +12,7 @@ const GREATEST_PRIORITY: c_int = -1;
 
 /// A priority is a hint, so it is kept and the seed still decides the order.
 fn create(name: &'static str, stream: Out<Handle>, flags: c_uint, priority: c_int) -> Status {
-    call(name, |runtime| {
+    call_that(Effect::MakesObject, name, |runtime| {
         stream.check()?;
         ensure!(
             flags <= NON_BLOCKING,
@@ -47,23 +47,27 @@ pub(super) extern "C" fn hipExtStreamCreateWithCUMask(
     words: u32,
     mask: In<u32>,
 ) -> Status {
-    call("hipExtStreamCreateWithCUMask", |runtime| {
-        stream.check()?;
-        ensure!(words > 0, INVALID_VALUE, "the mask has no words");
-        let gpu = runtime.settings.gpu;
-        let mut processors = 0;
-        for word in 0..words.min(gpu.processors.div_ceil(32)) {
-            processors |= u64::from(mask.element(word as usize)?) << (word * 32);
-        }
-        processors &= gpu.all_processors();
-        let handle = runtime.new_stream(true, 0)?;
-        runtime.note_masked(handle)?;
-        // A mask that names no processor means all of them.
-        if processors != 0 {
-            runtime.streams.get_mut(handle)?.processors = Some(processors);
-        }
-        stream.set(handle)
-    })
+    call_that(
+        Effect::MakesObject,
+        "hipExtStreamCreateWithCUMask",
+        |runtime| {
+            stream.check()?;
+            ensure!(words > 0, INVALID_VALUE, "the mask has no words");
+            let gpu = runtime.settings.gpu;
+            let mut processors = 0;
+            for word in 0..words.min(gpu.processors.div_ceil(32)) {
+                processors |= u64::from(mask.element(word as usize)?) << (word * 32);
+            }
+            processors &= gpu.all_processors();
+            let handle = runtime.new_stream(true, 0)?;
+            runtime.note_masked(handle)?;
+            // A mask that names no processor means all of them.
+            if processors != 0 {
+                runtime.streams.get_mut(handle)?.processors = Some(processors);
+            }
+            stream.set(handle)
+        },
+    )
 }
 
 pub(super) extern "C" fn hipExtStreamGetCUMask(
@@ -105,7 +109,7 @@ pub(super) extern "C" fn hipDeviceGetStreamPriorityRange(
 }
 
 pub(super) extern "C" fn hipStreamDestroy(stream: Handle) -> Status {
-    call("hipStreamDestroy", |runtime| {
+    call_that(Effect::Releases, "hipStreamDestroy", |runtime| {
         ensure!(
             runtime.streams.get(stream)?.role.is_created(),
             INVALID_HANDLE,

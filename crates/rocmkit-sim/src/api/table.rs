@@ -148,9 +148,3 @@ pub fn find(name: &str) -> Option<(&'static str, *const c_void)> {
         .copied()
         .find(|function| function.0 == name)
 }
-
-/// The name again, if it is that of a HIP function that can be made to fail.
-pub fn fallible_function(name: &str) -> Option<&'static str> {
-    let (name, _) = find(name)?;
-    (name.starts_with("hip") && !name.contains("Error")).then_some(name)
-}

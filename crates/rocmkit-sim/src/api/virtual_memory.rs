@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Address, In, Location, Out, call};
+use super::{Address, Effect, In, Location, Out, call, call_that};
 use crate::model::Quirk;
 use crate::runtime::hardware::PAGE;
 use crate::runtime::{Allocation, Backing, Handle, Kind, Physical, Runtime};
@@ -159,7 +159,7 @@ pub(super) extern "C" fn hipMemAddressReserve(
 }
 
 pub(super) extern "C" fn hipMemAddressFree(pointer: Address, size: u64) -> Status {
-    call("hipMemAddressFree", |runtime| {
+    call_that(Effect::Releases, "hipMemAddressFree", |runtime| {
         let reserved = runtime
             .memory
             .reservations
@@ -186,7 +186,7 @@ pub(super) extern "C" fn hipMemCreate(
     properties: In<Properties>,
     flags: u64,
 ) -> Status {
-    call("hipMemCreate", |runtime| {
+    call_that(Effect::Allocates, "hipMemCreate", |runtime| {
         handle.check()?;
         whole_pages(size)?;
         ensure!(flags == 0, INVALID_VALUE, "the flags must be 0");
@@ -203,7 +203,7 @@ pub(super) extern "C" fn hipMemCreate(
 }
 
 pub(super) extern "C" fn hipMemRelease(handle: Handle) -> Status {
-    call("hipMemRelease", |runtime| {
+    call_that(Effect::Releases, "hipMemRelease", |runtime| {
         let mapped = runtime
             .memory
             .iter()
@@ -301,7 +301,7 @@ pub(super) extern "C" fn hipMemMap(
 }
 
 pub(super) extern "C" fn hipMemUnmap(pointer: Address, size: u64) -> Status {
-    call("hipMemUnmap", |runtime| {
+    call_that(Effect::Releases, "hipMemUnmap", |runtime| {
         let mut users = BTreeSet::new();
         for base in mappings(runtime, pointer, size)? {
             let block = runtime.memory.containing(base)?;
