@@ -12,6 +12,8 @@ mod capture;
 mod controls;
 mod faults;
 mod injection;
+#[cfg(unix)]
+mod layers;
 mod memory;
 mod ordering;
 mod random;

@@ -7,9 +7,17 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use crate::isa::Counts;
-use crate::runtime::{CaptureMode, acquire};
 use crate::settings::Settings;
 use crate::status::{self, Status};
+use crate::sync::acquire;
+
+/// A `hipStreamCaptureMode`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum CaptureMode {
+    Global = 0,
+    ThreadLocal = 1,
+    Relaxed = 2,
+}
 
 /// State with no destructor. Libraries call HIP from theirs, after the thread's own have run.
 pub struct Thread {

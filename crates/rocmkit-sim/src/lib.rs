@@ -5,6 +5,8 @@
 //! in the place of AMD's runtime. This crate exports no C symbol itself, so
 //! it can share a process with the real one.
 
+// Imports run one way: standin -> api -> runtime -> caller -> settings -> model -> isa, and at the
+// bottom `report`, `status` and `sync`, which import nothing.
 mod api;
 mod caller;
 #[doc(hidden)]
@@ -16,6 +18,7 @@ mod settings;
 #[doc(hidden)]
 pub mod standin;
 mod status;
+mod sync;
 
 #[doc(hidden)]
 pub use api::{TABLE, Table};

@@ -42,9 +42,6 @@ fn read() -> Result<Settings> {
         "ROCMKIT_SIM_DEVICES is {devices}, and the most is {MAX_DEVICES}"
     );
     let report = env::var_os("ROCMKIT_SIM_REPORT").filter(|path| !path.is_empty());
-    if report.is_some() {
-        crate::report::write_at_exit()?;
-    }
     Ok(Settings {
         gpu: gpu(text("ROCMKIT_SIM_GPU").as_deref().unwrap_or(Gpu::DEFAULT))?,
         profile: text("ROCMKIT_SIM_RUNTIME").map_or(Ok(&Profile::IDEAL), |name| profile(&name))?,

@@ -4,17 +4,9 @@ use std::collections::BTreeSet;
 
 use super::stream::Role;
 use super::{Body, Graph, Handle, Runtime, State, Task};
-use crate::caller::{THREAD, thread_id};
+use crate::caller::{CaptureMode, THREAD, thread_id};
 use crate::model::Quirk;
 use crate::status::{self, Failure, Result, Status, ensure, failure};
-
-/// A `hipStreamCaptureMode`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum CaptureMode {
-    Global = 0,
-    ThreadLocal = 1,
-    Relaxed = 2,
-}
 
 pub(super) struct Capture {
     origin: Handle,

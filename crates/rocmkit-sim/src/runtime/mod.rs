@@ -24,6 +24,7 @@ mod services;
 mod signal;
 mod stream;
 mod submission;
+mod summary;
 mod task;
 mod tiling;
 mod transfer;
@@ -34,7 +35,6 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 pub use backing::Backing;
-pub use capture::CaptureMode;
 pub use device::{Device, hardware};
 pub use ending::{check_fatal, note_unregistered};
 pub use graph::{Body, Graph, Node};
@@ -48,17 +48,15 @@ pub use stream::{Event, Marker};
 pub use task::{Callback, Task};
 pub use transfer::{Extent, Fill, Place, Side, Transfer};
 
+pub use crate::caller::CaptureMode;
+pub use crate::sync::acquire;
+
 use crate::model::Quirk;
 use crate::settings::{Settings, settings};
 use crate::status::{Result, failure};
 
 /// What a HIP handle is here: a number that is never used twice, so a stale one is recognised.
 pub type Handle = usize;
-
-/// Locks a mutex. A panic is reported where it happens, and the simulator carries on.
-pub fn acquire<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// The live objects of one sort.
 pub struct Handles<T> {
@@ -195,6 +193,10 @@ pub struct Runtime {
 impl Runtime {
     pub fn lock() -> Result<Self> {
         let settings = settings()?;
+        if settings.report.is_some() {
+            static ARRANGED: OnceLock<Result> = OnceLock::new();
+            ARRANGED.get_or_init(summary::write_at_exit).clone()?;
+        }
         let mutex = STATE.get_or_init(|| Mutex::new(State::new(settings)));
         Ok(Self {
             mutex,
