@@ -137,13 +137,15 @@ fn buffered_printf_matches_the_c_library() -> Result<()> {
 #[test]
 #[ignore = "needs hipRTC and the simulator: run `cargo xtask test`"]
 fn a_failed_assert_gives_its_text_and_line() -> Result<()> {
-    let message = "calls.hip:2: void check(u64 *): Device-side assertion `MINE % 5 != 4' failed.";
+    let message = "calls.hip:3: void check(u64 *): Device-side assertion `MINE % 5 != 4' failed.";
     if let Some((out, err)) = in_child(&[]) {
         assert!(err.lines().any(|line| line == message), "{err}");
         assert_eq!(out.matches("lane 63 is fine").count(), 1, "{out}");
         return Ok(());
     }
-    let source = r#"KERNEL(check) {
+    // This is how the C library defines `assert`.
+    let source = r#"#define assert(x) ((x) ? (void)0 : __assert_fail(#x, __FILE__, __LINE__, __PRETTY_FUNCTION__))
+        KERNEL(check) {
             assert(MINE % 5 != 4);
             printf("lane %u is fine\n", ID);
         }
