@@ -139,6 +139,9 @@ macro_rules! table {
 
 __exports!(table);
 
+#[cfg(test)]
+mod signatures;
+
 // SAFETY: it holds only the addresses of functions, and never changes.
 unsafe impl Sync for Table {}
 
