@@ -6,10 +6,10 @@
 mod support;
 
 mod bare;
-mod calls;
 mod dialect;
 mod launches;
 mod options;
+mod simulated;
 
 use rocmkit::hiprtc::{Cache, CacheOutcome, Program};
 use rocmkit::object::CodeObject;

@@ -1,4 +1,5 @@
-//! What kernels call, through AMD's device library: `printf`, `assert`, `malloc` and managed variables.
+//! Compiled kernels on the simulator, and above all what they call through AMD's device library:
+//! `printf`, `assert`, `malloc` and managed variables.
 
 mod printing;
 mod tearing;
