@@ -32,6 +32,7 @@ use crate::{Device, ErrorKind, Result};
 /// Makes this process use the embedded simulator. Call it before opening any device.
 ///
 /// It fails if the process already uses an installed runtime. Calling it again does no harm.
+/// Under `rocmkit sim run`, the process keeps that command's simulator.
 ///
 /// ```
 /// rocmkit::sim::enable()?;

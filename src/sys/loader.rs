@@ -76,13 +76,18 @@ pub fn use_install(install: Install) -> Result<()> {
 /// Makes this process use the embedded simulator, unless it already uses an installed runtime.
 #[cfg(feature = "sim")]
 pub(crate) fn use_embedded() -> Result<()> {
-    if *RUNTIME.get_or_init(|| Runtime::Embedded) == Runtime::Embedded {
+    if is_under_sim_run() || *RUNTIME.get_or_init(|| Runtime::Embedded) == Runtime::Embedded {
         return Ok(());
     }
     Err(
         invalid!("this process already uses the installed HIP runtime")
             .with_remedy("choose the simulator before opening any device"),
     )
+}
+
+/// Whether the installed runtime is the simulator already, so that a second one would be in its way.
+fn is_under_sim_run() -> bool {
+    std::env::var_os("ROCMKIT_SIM_ROOT").is_some_and(|root| !root.is_empty())
 }
 
 /// The runtime in use or, if there is none yet, the one that `ROCMKIT_DEVICE` asks for.
@@ -94,6 +99,7 @@ fn runtime() -> Result<Runtime> {
     let value = value.to_string_lossy();
     match &*value.trim().trim_matches(['"', '\'']).to_ascii_lowercase() {
         "" | "gpu" => Ok(Runtime::Installed),
+        "sim" if is_under_sim_run() => Ok(Runtime::Installed),
         #[cfg(feature = "sim")]
         "sim" => Ok(Runtime::Embedded),
         #[cfg(not(feature = "sim"))]

@@ -2,7 +2,6 @@
 
 use std::env;
 use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -60,32 +59,24 @@ pub fn run(args: &Args) -> Result<()> {
     let root = standin::root(version.map(|it| it.major()), Some(simulator))?;
 
     let mut command = Command::new(&words[0]);
-    command.args(&words[1..]).envs(variables(&root, install)?);
-    // It would have a program that uses rocmkit start a second simulator.
-    command.env_remove("ROCMKIT_DEVICE");
+    command.args(&words[1..]);
+    command.env(LIBRARY_PATH, library_path(&root, install)?);
+    // A program that uses rocmkit opens its runtime by a full path, which it takes from here.
+    command.env("ROCMKIT_SIM_ROOT", &root.path);
     system::hand_over(&mut command, &root)
         .with_context(|| format!("cannot run `{}`", words[0].display()))
 }
 
 /// Puts the stand-in before any other runtime, and the install's libraries within reach.
-fn variables(root: &Root, install: Option<&Install>) -> Result<[(&'static str, OsString); 2]> {
-    let mut roots = vec![root.path.clone()];
-    let others = install.into_iter().flat_map(Install::roots);
-    roots.extend(others.filter(|root| !standin::is_root(root)).cloned());
-
+fn library_path(root: &Root, install: Option<&Install>) -> Result<OsString> {
     let mut folders = root.folders.to_vec();
     let old = env::var_os(LIBRARY_PATH).filter(|old| !old.is_empty());
     folders.extend(old.iter().flat_map(env::split_paths));
     // A folder with a C library in it would replace that of every program.
     let libraries = install.into_iter().flat_map(Install::library_dirs);
     folders.extend((libraries.filter(|dir| !dir.join("libc.so.6").exists())).cloned());
-
-    let list = |name: &'static str, paths: Vec<PathBuf>| {
-        let value = env::join_paths(&paths)
-            .with_context(|| format!("one of {paths:?} cannot be put into {name}"))?;
-        anyhow::Ok((name, value))
-    };
-    Ok([list("ROCM_PATH", roots)?, list(LIBRARY_PATH, folders)?])
+    env::join_paths(&folders)
+        .with_context(|| format!("one of {folders:?} cannot be put into {LIBRARY_PATH}"))
 }
 
 #[cfg(unix)]
@@ -110,7 +101,7 @@ mod system {
 #[cfg(windows)]
 mod system {
     use std::os::windows::ffi::OsStrExt;
-    use std::path::Path;
+    use std::path::{Path, PathBuf};
 
     use super::*;
 

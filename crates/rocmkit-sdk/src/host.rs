@@ -40,6 +40,7 @@ pub(crate) const VARIABLES: &[&str] = &[
     "ROCBLAS_TENSILE_LIBPATH",
     "ROCMKIT_SKIP_TENSILE_CHECK",
     "ROCMKIT_SDK_DIR",
+    "ROCMKIT_SIM_ROOT",
     "XDG_DATA_HOME",
     "HOME",
     "USERPROFILE",

@@ -73,6 +73,16 @@ impl Install {
         }
     }
 
+    /// This install, with other roots in front of its own.
+    pub(crate) fn behind(self, mut roots: Vec<Root>) -> Self {
+        roots.extend(self.roots);
+        Self {
+            warnings: self.warnings,
+            way_to_more: self.way_to_more,
+            ..Self::new(self.source, roots, Vec::new(), &self.host)
+        }
+    }
+
     /// What led the search here.
     pub fn source(&self) -> &Source {
         &self.source

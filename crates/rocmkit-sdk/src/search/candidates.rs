@@ -10,6 +10,9 @@ use crate::root::Root;
 use crate::store::{Store, split_hashes};
 use crate::{Error, ErrorKind, Install, Library, Platform, Result, Source, files, wheels};
 
+/// `rocmkit sim run` names the root of its runtime in this variable.
+const SIMULATOR: &str = "ROCMKIT_SIM_ROOT";
+
 struct Candidate {
     install: Result<Install>,
     /// Someone asked for it, so it is not passed over when it is wrong.
@@ -32,12 +35,13 @@ pub(super) fn survey(search: &Search, everything: bool) -> Survey {
         warnings: Vec::new(),
         tried: Vec::new(),
     };
+    let simulator = (host.path(SIMULATOR)).filter(|_| host.platform == Platform::HOST);
     all.list(Source::Program, &search.roots, true);
     all.variable("ROCM_PATH", true);
     if let Some(runtime) = search
         .loaded
         .as_ref()
-        .filter(|_| host.platform == Platform::HOST)
+        .filter(|_| host.platform == Platform::HOST && simulator.is_none())
     {
         all.list(Source::Loaded, std::slice::from_ref(runtime), true);
     }
@@ -77,7 +81,24 @@ pub(super) fn survey(search: &Search, everything: bool) -> Survey {
         all.other_pythons();
         all.note_pythons(first, driver);
     }
-    all.choose()
+    let mut survey = all.choose();
+    if let Some(root) = simulator {
+        survey.chosen = simulated(&root, survey.chosen, host);
+    }
+    survey
+}
+
+/// The choice of install, with the runtime under `root` in the place of its own.
+fn simulated(root: &Path, chosen: Result<Install>, host: &Host) -> Result<Install> {
+    let source = Source::Variable(SIMULATOR.into());
+    let roots = merge(&source, &[root.to_owned()], host, &mut Vec::new())?;
+    match chosen {
+        Ok(install) => Ok(install.behind(roots)),
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            Ok(Install::new(source, roots, Vec::new(), host))
+        }
+        Err(error) => Err(error),
+    }
 }
 
 impl Gatherer<'_> {

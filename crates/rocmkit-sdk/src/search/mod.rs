@@ -32,7 +32,8 @@ use crate::{Error, Install, Library, Platform, Result, process};
 ///
 /// If one of 1 to 6 is first and is wrong, the search fails. Of 7 to 10, an install with a runtime
 /// of HIP 6.0 or later goes before one without. Whatever else is wrong ends up in
-/// [`Install::warnings`].
+/// [`Install::warnings`]. Under `rocmkit sim run`, which sets `ROCMKIT_SIM_ROOT`, the simulator takes
+/// the place of the chosen install's runtime.
 ///
 /// A program that ships its own ROCm names it:
 ///

@@ -74,7 +74,6 @@ pub(super) fn merge(
             };
             if let (Some(used), Some(hidden)) = (file(&roots), file(&found))
                 && !files::same_file(&used, &hidden)
-                && !is_simulator(&used)
             {
                 let (used, hidden) = (used.display(), hidden.display());
                 let message = format!(
@@ -91,12 +90,6 @@ pub(super) fn merge(
     } else {
         Err(holds_nothing(paths))
     }
-}
-
-/// Whether a library is in a root that the simulator wrote, which is there to hide another runtime.
-fn is_simulator(library: &Path) -> bool {
-    let root = library.ancestors().nth(2);
-    root.is_some_and(|root| root.join("rocmkit-sim.txt").is_file())
 }
 
 /// The roots that one path stands for.

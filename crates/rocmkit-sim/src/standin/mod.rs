@@ -39,8 +39,6 @@ impl Tables {
 
 /// The folder of a root that holds the stand-in for the other major version of HIP.
 const OTHER: &str = "other";
-/// A file by which `rocmkit-sdk` knows such a root.
-const MARK: &str = "rocmkit-sim.txt";
 const FOLDER: &str = if cfg!(windows) { "bin" } else { "lib" };
 
 /// A ROCm root whose HIP runtime is the simulator.
@@ -93,7 +91,7 @@ pub fn root(major: Option<u32>, simulator: Option<&[u8]>) -> io::Result<Root> {
     let runtime = stand_in(FOLDER, major, alias);
     let other = simulator.map(|_| stand_in(OTHER, other, None));
 
-    let mut files = vec![(PathBuf::from(MARK), &b"format 1\n"[..])];
+    let mut files = Vec::new();
     files.extend(simulator.map(|bytes| (Path::new(FOLDER).join(&simulator_name), bytes)));
     let libraries = other.iter().chain([&runtime]);
     files.extend(libraries.map(|(name, bytes)| (name.clone(), &bytes[..])));
@@ -127,11 +125,6 @@ pub fn root(major: Option<u32>, simulator: Option<&[u8]>) -> io::Result<Root> {
         io::Error::new(error.kind(), text)
     })?;
     Ok(root)
-}
-
-/// Whether [`root`] wrote this folder.
-pub fn is_root(path: &Path) -> bool {
-    path.join(MARK).is_file()
 }
 
 /// Reads the `ROCMKIT_SIM_*` variables, and says what is wrong with them.

@@ -83,8 +83,11 @@ fn a_program_that_uses_rocmkit_runs_a_kernel_with_no_warning_about_roots() {
     home.write(&format!("rocm/{RUNTIME}"), "not a library");
     let mut command = sim_run(&home, &[]);
     command.args([env!("CARGO_BIN_EXE_rocmkit"), "doctor"]);
-    let ran = run(command.env("ROCM_PATH", home.path("rocm")));
-    ran.says(0, &["gfx1151 (simulated)"]);
+    command.env("ROCMKIT_DEVICE", "sim");
+    run(&mut command).says(0, &["gfx1151 (simulated)"]);
+    let rocm = home.path("rocm");
+    let ran = run(command.env("ROCM_PATH", &rocm));
+    ran.says(0, &["gfx1151 (simulated)", rocm.to_str().unwrap()]);
     assert!(!ran.stdout.contains("two roots"), "{}", ran.stdout);
 }
 

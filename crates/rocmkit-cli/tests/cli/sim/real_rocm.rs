@@ -53,6 +53,12 @@ fn a_linked_program_runs_as_on_hip_6_and_7() {
             .arg(variable("ROCMKIT_TEST_RUNNER"))
             .arg("./program");
         run(command.env("ROCM_PATH", variable(rocm))).says(0, &words);
+
+        // Compilers and MIOpen take this for one folder.
+        let mut command = sim_run(&home, &[]);
+        command.args(["printenv", "ROCM_PATH"]);
+        let ran = run(command.env("ROCM_PATH", variable(rocm)));
+        assert_eq!(Path::new(ran.stdout.trim()), variable(rocm));
     }
 }
 
