@@ -415,7 +415,7 @@ pub enum Inst {
     /// A and B are spread over the wave, with no copies.
     SpreadWmma(Wmma),
     Memory(Address, Transfer),
-    /// A load of eight elements a lane, after which each eight lanes transpose theirs.
+    /// A load of eight elements a lane, which are then transposed across the lanes.
     TransposedLoad(Address, Transfer),
     ScalarLoad(ScalarLoad),
     /// Waits until no more than this many LDS operations are outstanding.

@@ -126,17 +126,22 @@ fn scalar_loads_take_bytes_and_three_words() {
 
 #[test]
 #[ignore = "needs LLVM: run `cargo xtask test`"]
-fn a_load_transposes_among_eight_lanes() {
-    for (text, size) in [("b64 v[8:9]", 1), ("b128 v[8:11]", 2)] {
-        let text = format!(
-            "v_mul_u32_u24 v1, {}, v0; global_load_tr_{text}, v1, s[10:11]",
-            8 * size
-        );
+fn a_transposing_load_gives_each_lane_half_a_column() {
+    // The row and column of a 16 x 16 matrix that a lane points to, as hipBLASLt's kernels need.
+    type Start = fn(usize) -> (usize, usize);
+    let of_bytes: Start = |lane| (lane / 8 * 4 + lane % 4, lane / 4 % 2 * 8);
+    let of_halves: Start = |lane| (lane / 16 * 8 + lane % 8, lane / 8 % 2 * 8);
+    for (text, size, start) in [("b64 v[8:9]", 1, of_bytes), ("b128 v[8:11]", 2, of_halves)] {
+        let text = format!("global_load_tr_{text}, v1, s[10:11]");
         let bytes = |index: usize| [index as u8, !index as u8].into_iter().take(size);
         let mut data = Vec::from_iter((0..256).flat_map(bytes));
-        let lanes = one_for(GFX1201, &text, 32).try_run(&mut data, |_| {}, |_, _| OLD);
+        let offset = |_, lane: u32| {
+            let (row, column) = start(lane as usize % 32);
+            ((row * 16 + column) * size) as u32
+        };
+        let lanes = one_for(GFX1201, &text, 32).try_run(&mut data, |_| {}, offset);
         for (lane, registers) in lanes.unwrap().iter().enumerate() {
-            let expected = (0..8).flat_map(|row| bytes(lane / 8 * 64 + row * 8 + lane % 8));
+            let expected = (0..8).flat_map(|row| bytes((lane / 16 * 8 + row) * 16 + lane % 16));
             let got: &[u8] = bytemuck::cast_slice(&registers[8..][..2 * size]);
             assert_eq!(got, Vec::from_iter(expected), "{text}");
         }

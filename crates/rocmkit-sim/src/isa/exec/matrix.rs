@@ -130,7 +130,8 @@ fn fma(a: u32, b: u32, c: u32) -> u32 {
 }
 
 impl Machine<'_> {
-    /// Within each eight lanes, lane `j` gets element `j` of what each of them addressed.
+    /// The `j`th of each eight lanes gets element `j` of what eight lanes addressed: for 16-bit
+    /// elements those same eight, and for bytes every other four of its sixteen.
     #[inline(never)]
     pub(super) fn transposed_load(
         &mut self,
@@ -156,8 +157,11 @@ impl Machine<'_> {
         for index in 0..8 {
             for (lane, word) in rows[index * bits / 32].iter_mut().enumerate() {
                 let from = lane % 8 * bits;
-                let element =
-                    loaded[from / 32][lane & !7 | index] >> (from % 32) & ((1 << bits) - 1);
+                let source = match bits {
+                    16 => lane & 24 | index,
+                    _ => lane & 16 | (index & 4) << 1 | (lane & 8) >> 1 | index & 3,
+                };
+                let element = loaded[from / 32][source] >> (from % 32) & ((1 << bits) - 1);
                 *word |= element << (index * bits % 32);
             }
         }
