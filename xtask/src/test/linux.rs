@@ -47,16 +47,44 @@ pub fn tests(on: &Platforms) -> Result<()> {
 
 /// The tests that need only a device again, with the simulator behaving as each real runtime.
 pub fn profiles(on: &Platforms) -> Result<()> {
+    let profiles = ["linux-6.4", "linux-7.2", "windows-7.2", "windows-7.13"];
+    again(on, "ROCMKIT_SIM_RUNTIME", &profiles, DEVICE_TESTS, "")
+}
+
+/// The device tests of the default libraries as well, on a simulated GPU of each other family.
+pub fn gpus(on: &Platforms) -> Result<()> {
+    /// A test or two of each library, which is all that there is time for without `--full`.
+    const SAMPLE: &str = " kernels:: a_part_of_a_buffer_is_sorted shapes_broadcast_both_ways \
+        summed_in_f32_over_an_output philox_is_the_published_sequence planar_data";
+    let tests = format!("{DEVICE_TESTS} --test rocblas --test rocrand --test rocfft");
+    let filters = if on.full { "" } else { SAMPLE };
+    again(
+        on,
+        "ROCMKIT_SIM_GPU",
+        &["gfx1100", "gfx1201"],
+        &tests,
+        filters,
+    )
+}
+
+/// Runs some tests once with each value of a variable. Each of `filters` follows a space.
+fn again(
+    on: &Platforms,
+    variable: &str,
+    values: &[&str],
+    tests: &str,
+    filters: &str,
+) -> Result<()> {
     let cargo = build(on)?;
     on.installs()?;
-    let words = format!("test {EVERYTHING} {DEVICE_TESTS} --no-fail-fast -- --include-ignored");
-    let failures = ["linux-6.4", "linux-7.2", "windows-7.2", "windows-7.13"].map(|profile| {
-        eprintln!("\n--- as {profile}");
-        let cargo = cargo.clone().run_with("ROCMKIT_SIM_RUNTIME", profile);
+    let words = format!("test {EVERYTHING} {tests} --no-fail-fast -- --include-ignored{filters}");
+    let failures = values.iter().filter_map(|value| {
+        eprintln!("\n--- with {variable}={value}");
+        let cargo = cargo.clone().run_with(variable, value);
         let failure = cargo.command(&words).run_tests().err()?;
-        Some(format!("with ROCMKIT_SIM_RUNTIME={profile}, {failure:#}"))
+        Some(format!("with {variable}={value}, {failure:#}"))
     });
-    let failures: Vec<_> = failures.into_iter().flatten().collect();
+    let failures: Vec<_> = failures.collect();
     ensure!(failures.is_empty(), "{}", failures.join("\n"));
     Ok(())
 }

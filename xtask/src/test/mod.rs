@@ -77,6 +77,7 @@ const STEPS: &[Step] = &[
         ..step("tests", linux::tests)
     },
     step("profiles", linux::profiles),
+    step("gpus", linux::gpus),
     step("limits", |on| {
         linux::in_release(&on.linux()?, "-- --include-ignored")
     }),

@@ -120,14 +120,36 @@ fn files_under(dir: &Path, found: &mut Vec<PathBuf>) {
 #[test]
 #[ignore = "needs ROCm 7.2 and LLVM: run `cargo xtask test`"]
 fn real_rocm_libraries_use_only_forms_that_agree_with_llvm() {
-    compare_libraries(GFX1151, true);
-    compare_libraries(GFX1201, is_full_run());
+    let mut parts = vec![
+        "librocblas.so",
+        "librocrand.so",
+        "librocfft.so",
+        "gfx1151.co",
+        "gfx1151.hsaco",
+    ];
     if is_full_run() {
-        compare_libraries(GFX1100, true);
+        parts.extend(["librocsolver.so", "librocsparse.so"]);
     }
+    compare_libraries(GFX1151, &parts);
 }
 
-fn compare_libraries(gpu: Gpu, with_rocblas: bool) {
+#[test]
+#[ignore = "needs ROCm 7.2 and LLVM: run `cargo xtask test`"]
+fn real_rocm_code_for_other_families_agrees_with_llvm_too() {
+    if !is_full_run() {
+        return compare_libraries(GFX1201, &["librocrand.so", "librocfft.so"]);
+    }
+    let libraries = ["librocblas.so", "librocrand.so", "librocfft.so"];
+    // Tensile has no kernels in assembly for gfx1201, only those that are compiled.
+    compare_libraries(GFX1201, &[&libraries[..], &["gfx1201.hsaco"]].concat());
+    compare_libraries(
+        GFX1100,
+        &[&libraries[..], &["gfx1100.co", "gfx1100.hsaco"]].concat(),
+    );
+}
+
+/// Compares the code in the files whose names have these parts.
+fn compare_libraries(gpu: Gpu, parts: &[&str]) {
     let root = std::env::var_os("ROCMKIT_TEST_ROCM_7_2").expect("ROCMKIT_TEST_ROCM_7_2 is not set");
     let mut files = Vec::new();
     files_under(&Path::new(&root).join("lib"), &mut files);
@@ -137,14 +159,6 @@ fn compare_libraries(gpu: Gpu, with_rocblas: bool) {
     // The first instruction of each form, and its length in words.
     let mut forms = HashMap::new();
     let mut instructions = 0u64;
-    let mut parts = vec!["librocrand.so", "librocfft.so"];
-    let tensile = [".co", ".hsaco"].map(|suffix| format!("{target}{suffix}"));
-    if with_rocblas {
-        parts.extend(["librocblas.so", &tensile[0], &tensile[1]]);
-    }
-    if is_full_run() {
-        parts.extend(["librocsolver.so", "librocsparse.so"]);
-    }
     for part in parts {
         let before = instructions;
         for path in files
