@@ -8,7 +8,7 @@ use super::{Search, Survey, pythons};
 use crate::host::Host;
 use crate::root::Root;
 use crate::store::{Store, split_hashes};
-use crate::{Error, ErrorKind, Install, Library, Platform, Result, Source, files, wheels};
+use crate::{Error, ErrorKind, Install, Library, Platform, Result, Source, Version, files, wheels};
 
 struct Candidate {
     install: Result<Install>,
@@ -64,8 +64,8 @@ pub(super) fn survey(search: &Search, everything: bool) -> Survey {
             step(&mut all);
         }
     }
-    // A Python that nobody activated never takes the place of an install that works. The display
-    // driver works, but has so little that its user is told about the Python.
+    // A Python that nobody activated never takes the place of an install that works, but for the
+    // display driver's bare runtime, which every Windows machine with a Radeon has.
     let decided = all.decided();
     let is_driver = |&at: &usize| {
         let install = all.candidates[at].install.as_ref();
@@ -75,7 +75,13 @@ pub(super) fn survey(search: &Search, everything: bool) -> Survey {
     if everything || decided.is_none() || driver.is_some() {
         let first = all.candidates.len();
         all.other_pythons();
-        all.note_pythons(first, driver);
+        match driver {
+            Some(driver) if all.has_python_as_new_as(driver, first) => {
+                all.candidates[driver..].rotate_left(1);
+                all.note_pythons(first - 1, None);
+            }
+            _ => all.note_pythons(first, driver),
+        }
     }
     all.choose()
 }
@@ -205,6 +211,17 @@ impl Gatherer<'_> {
             });
             self.tried.push(site);
         }
+    }
+
+    /// Whether the best of the Pythons, which start at candidate `first`, serves every program that
+    /// the `driver` serves: its HIP is of the same major version or a later one.
+    fn has_python_as_new_as(&self, driver: usize, first: usize) -> bool {
+        let major = |candidate: &Candidate| {
+            let install = candidate.install.as_ref().ok()?;
+            install.require(Library::Hip).ok()?;
+            Some(install.hip_version().map(Version::major))
+        };
+        self.candidates[first..].iter().find_map(major) >= major(&self.candidates[driver])
     }
 
     /// Says how to get another of the Pythons, which start at candidate `first`, where the choice

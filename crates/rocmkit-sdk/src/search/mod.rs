@@ -26,11 +26,12 @@ use crate::{Error, Install, Library, Platform, Result, process};
 /// 7. under `VIRTUAL_ENV` and then `CONDA_PREFIX`: ROCm's wheels, PyTorch's copy, conda's packages;
 /// 8. the SDK that `rocmkit sdk install` installed last;
 /// 9. on Linux `/opt/rocm`, the newest `/opt/rocm/core-*` or `/opt/rocm-*`, `/usr/local`, `/usr`;
-///    on Windows the HIP SDK in `HIP_PATH`, the newest HIP SDK, the display driver;
+///    on Windows the HIP SDK in `HIP_PATH`, the newest HIP SDK;
 /// 10. ROCm's wheels or PyTorch's copy in a Python that is not activated: the project's `.venv`,
-///     `PYTHONPATH`, the user's own packages, the Pythons on `PATH`, and other installed ones.
+///     `PYTHONPATH`, the user's own packages, the Pythons on `PATH`, and other installed ones;
+/// 11. the Windows display driver, which goes before 10 if its HIP is of a later major version.
 ///
-/// If one of 1 to 6 is first and is wrong, the search fails. Of 7 to 10, an install with a runtime
+/// If one of 1 to 6 is first and is wrong, the search fails. Of 7 to 11, an install with a runtime
 /// of HIP 6.0 or later goes before one without. Whatever else is wrong ends up in
 /// [`Install::warnings`].
 ///

@@ -145,9 +145,24 @@ fn a_python_takes_the_place_only_of_an_install_that_cannot_be_used() {
 }
 
 #[test]
-fn with_the_display_driver_in_use_every_missing_part_points_to_the_wheels() {
+fn wheels_go_before_the_display_driver() {
     let tree = Tree::new(Windows);
     tree.library("Windows/System32/amdhip64_7.dll", &[]);
+    wheels(&tree, STORE);
+    let search = tree.with(&[("LOCALAPPDATA", "local")]);
+    let survey = search.survey();
+    assert!(tree.roots(survey.chosen().unwrap())[0].starts_with(STORE));
+    assert_eq!(survey.warnings(), []);
+    assert_eq!(survey.others()[0].source(), &Source::Driver);
+
+    let kept = search.variable("ROCM_PATH", tree.path("Windows/System32"));
+    assert_eq!(tree.roots(&kept.find().unwrap()), ["Windows/System32"]);
+}
+
+#[test]
+fn a_newer_display_driver_stays_and_every_missing_part_points_to_the_wheels() {
+    let tree = Tree::new(Windows);
+    tree.library("Windows/System32/amdhip64_8.dll", &[]);
     let search = tree.with(&[("LOCALAPPDATA", "local")]);
     assert_eq!(search.find().unwrap().warnings(), []);
 
