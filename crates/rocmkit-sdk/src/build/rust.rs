@@ -57,7 +57,16 @@ impl RustKernels {
     /// Cargo also passes these variables to the crate's own programs under `cargo run` and
     /// `cargo test`, which matters only if they start Cargo themselves.
     pub fn configure(&self) -> Result<Target> {
-        Script::run(|script| self.configure_in(script))
+        Script::run(|script| self.configure_or_skip(script))
+    }
+
+    /// A crate that does not test the `cfg` still gets its nested build, if there can be one.
+    pub(super) fn configure_or_skip(&self, script: &mut Script) -> Result<Target> {
+        let is_left_out = super::skip::leaves_out_rust(script)?;
+        match self.configure_in(script) {
+            Err(_) if is_left_out => Ok(self.choose_target(script)?.0),
+            outcome => outcome,
+        }
     }
 
     pub(super) fn configure_in(&self, script: &mut Script) -> Result<Target> {

@@ -29,6 +29,30 @@ pub(super) fn build_or_placeholder(
             outcome => return outcome,
         },
     };
+    write_placeholder(script, output, variable, failure)
+}
+
+/// Whether kernels in Rust are left out. Their macros run Cargo and write beside the source, which
+/// docs.rs forbids, so the crate gets a `cfg` with which to embed a placeholder instead.
+pub(super) fn leaves_out_rust(script: &mut Script) -> Result<bool> {
+    (script.instructions).insert("rustc-check-cfg=cfg(rocmkit_skip_kernels)".into());
+    let variable = match (is_skipped(script)?, script.setting(DOCS)) {
+        (true, _) => SKIP,
+        (false, Some(_)) => DOCS,
+        (false, None) => return Ok(false),
+    };
+    let output = Path::new(script.given("OUT_DIR")?).join("placeholder.co");
+    write_placeholder(script, &output, variable, None)?;
+    (script.instructions).insert("rustc-cfg=rocmkit_skip_kernels".into());
+    Ok(true)
+}
+
+fn write_placeholder(
+    script: &mut Script,
+    output: &Path,
+    variable: &str,
+    failure: Option<Error>,
+) -> Result<()> {
     let reason = format!("the kernels were not built, as {variable} was set");
     let text = format!("{MAGIC}{reason}; unset it and build again");
     fs::write(output, text).map_err(|error| cannot("write", output, error))?;

@@ -6,7 +6,7 @@ use super::hip::{KERNEL, freestanding};
 use super::{Machine, assert_fails};
 use crate::ErrorKind::{BadSetting, Build, Missing};
 use crate::Search;
-use crate::build::HipKernels;
+use crate::build::{HipKernels, RustKernels};
 
 /// Two files, each with a kernel and its own `step`.
 fn twins(machine: &Machine, names: [&str; 2]) -> HipKernels {
@@ -87,4 +87,27 @@ fn docs_rs_gets_real_kernels_if_they_can_be_built() {
     let mut script = machine.script(&[("DOCS_RS", "1")]);
     let bundle = kernels.compile_in(&mut script, "k").unwrap();
     assert_eq!(Binary::open(bundle).unwrap().targets().len(), 1);
+}
+
+#[test]
+fn kernels_in_rust_can_be_left_out_with_no_nightly() {
+    let machine = Machine::new();
+    std::fs::create_dir(machine.path("out")).unwrap();
+    let kernels = RustKernels::new().target("gfx1151");
+    assert_fails(
+        kernels.configure_or_skip(&mut machine.script(&[])),
+        Missing,
+        "nightly",
+    );
+    for variable in ["DOCS_RS", "ROCMKIT_SKIP_KERNELS"] {
+        let mut script = machine.script(&[(variable, "1")]);
+        kernels.configure_or_skip(&mut script).unwrap();
+        assert!(
+            script
+                .instructions
+                .contains("rustc-cfg=rocmkit_skip_kernels")
+        );
+        let error = Binary::open(machine.path("out/placeholder.co")).unwrap_err();
+        assert!(error.to_string().contains(variable), "{error}");
+    }
 }
