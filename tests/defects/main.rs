@@ -12,6 +12,7 @@ mod stub;
 mod faults;
 mod features;
 mod graphs;
+mod manual;
 #[cfg(feature = "sim")]
 mod memory;
 mod profiles;
