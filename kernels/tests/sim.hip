@@ -54,6 +54,25 @@ RK_KERNEL spin(const u32* flag) {
     while (atomic_load(flag) == 0) relax();
 }
 
+// One of two players, who take turns at `*ball = 3 * *ball + side`. Each counts its turns at `own`.
+RK_KERNEL rally(u64 ball, u64 own, u64 other, u32 side, u32 turns) {
+    for (u32 turn = 0; turn < turns; turn++) {
+        while (atomic_load((u32*)other) < turn + side) {}
+        device_fence();
+        *(u32*)ball = 3 * *(u32*)ball + side;
+        device_fence();
+        atomic_store((u32*)own, turn + 1);
+    }
+}
+
+// Each workgroup adds its number to the sum of the one before it, and so waits for that.
+RK_KERNEL hand_on(u32* sums) {
+    const u32 n = block_id();
+    u32 before = 0;
+    while (n > 0 && (before = atomic_load(&sums[n - 1])) == 0) relax();
+    atomic_store(&sums[n], before + n + 1);
+}
+
 // A table of pointers into the module, which the loader must relocate.
 RK_GLOBAL u32 first = 11, second = 22;
 RK_GLOBAL u32* table[] = {&second, &first};

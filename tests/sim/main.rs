@@ -20,4 +20,6 @@ mod random;
 #[cfg(target_os = "linux")]
 mod real_rocm;
 mod segments;
+mod threads;
 mod variables;
+mod waiting;

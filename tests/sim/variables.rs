@@ -64,7 +64,7 @@ device_tests! {
     }
 
     fn a_bad_value_fails_every_call_and_is_named() {
-        for variable in [("ROCMKIT_SIM_SEED", "ten"), ("ROCMKIT_SIM_GPU", "ten"), ("ROCMKIT_SIM_FAIL", "ten"), ("ROCMKIT_SIM_FAIL", "ten:1")] {
+        for variable in [("ROCMKIT_SIM_SEED", "ten"), ("ROCMKIT_SIM_GPU", "ten"), ("ROCMKIT_SIM_THREADS", "ten"), ("ROCMKIT_SIM_FAIL", "ten"), ("ROCMKIT_SIM_FAIL", "ten:1")] {
             if rerun(&[variable]).is_none() {
                 choose_runtime();
                 assert_error(Device::new(0), ErrorKind::Other, "ROCMKIT_SIM_");

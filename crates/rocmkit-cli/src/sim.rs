@@ -61,6 +61,10 @@ pub fn run(args: &Args) -> Result<()> {
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]);
     command.env(LIBRARY_PATH, library_path(&root, install)?);
+    if env::var_os("ROCMKIT_SIM_THREADS").is_none_or(|value| value.is_empty()) {
+        let cores = std::thread::available_parallelism().context("cannot count the cores")?;
+        command.env("ROCMKIT_SIM_THREADS", cores.to_string());
+    }
     // A program that uses rocmkit opens its runtime by a full path, which it takes from here.
     command.env("ROCMKIT_SIM_ROOT", &root.path);
     system::hand_over(&mut command, &root)

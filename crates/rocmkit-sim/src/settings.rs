@@ -18,6 +18,8 @@ pub struct Settings {
     pub memory: u64,
     pub seed: u64,
     pub step_budget: u64,
+    /// How many threads one launch may use.
+    pub threads: usize,
     /// How many hardware queues a pool has, under a profile that shares them.
     pub hardware_queues: usize,
     pub strict_capture: bool,
@@ -41,6 +43,12 @@ fn read() -> Result<Settings> {
         NOT_INITIALIZED,
         "ROCMKIT_SIM_DEVICES is {devices}, and the most is {MAX_DEVICES}"
     );
+    let threads = number("ROCMKIT_SIM_THREADS")?.unwrap_or(1);
+    ensure!(
+        threads > 0,
+        NOT_INITIALIZED,
+        "ROCMKIT_SIM_THREADS is 0, and the least is 1"
+    );
     let report = env::var_os("ROCMKIT_SIM_REPORT").filter(|path| !path.is_empty());
     Ok(Settings {
         gpu: gpu(text("ROCMKIT_SIM_GPU").as_deref().unwrap_or(Gpu::DEFAULT))?,
@@ -49,6 +57,7 @@ fn read() -> Result<Settings> {
         memory: number("ROCMKIT_SIM_MEMORY")?.unwrap_or(8 << 30),
         seed: number("ROCMKIT_SIM_SEED")?.unwrap_or(0),
         step_budget: number("ROCMKIT_SIM_STEP_BUDGET")?.unwrap_or(2_000_000_000),
+        threads: usize::try_from(threads).unwrap_or(usize::MAX),
         strict_capture: number("ROCMKIT_SIM_STRICT_CAPTURE")?.is_some_and(|on| on != 0),
         exemptions: number("ROCMKIT_SIM_EXEMPTIONS")?.is_none_or(|on| on != 0),
         // The variable is HIP's, so a value that makes no sense is no error of ours.

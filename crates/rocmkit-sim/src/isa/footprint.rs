@@ -18,10 +18,12 @@ pub struct Footprint {
     pages: Vec<Option<Page>>,
     /// The rest, so that a few bytes of a vast range cost little.
     far: BTreeMap<usize, Page>,
+    pub page_count: usize,
 }
 
 #[cold]
-fn new_page() -> Page {
+fn new_page(count: &mut usize) -> Page {
+    *count += 1;
     Box::new([0; PAGE_WORDS])
 }
 
@@ -59,24 +61,46 @@ impl Footprint {
         if page >= self.pages.len() {
             return &mut self.later_page(page)[index % PAGE_WORDS];
         }
-        &mut self.pages[page].get_or_insert_with(new_page)[index % PAGE_WORDS]
+        &mut self.pages[page].get_or_insert_with(|| new_page(&mut self.page_count))
+            [index % PAGE_WORDS]
     }
 
     #[cold]
     fn later_page(&mut self, page: usize) -> &mut Page {
         if page >= NEAR_PAGES {
-            return self.far.entry(page).or_insert_with(new_page);
+            return self
+                .far
+                .entry(page)
+                .or_insert_with(|| new_page(&mut self.page_count));
         }
         self.pages.resize_with(page + 1, || None);
-        self.pages[page].insert(new_page())
+        self.pages[page].insert(new_page(&mut self.page_count))
+    }
+
+    /// Adds all the bytes of another set.
+    pub fn unite(&mut self, other: Footprint) {
+        if self.page_count == 0 {
+            *self = other;
+            return;
+        }
+        for (page, words) in other.all_pages() {
+            for (index, &word) in (page * PAGE_WORDS..).zip(words.iter()) {
+                *self.word(index) |= word;
+            }
+        }
+    }
+
+    /// Each page with its index, in order.
+    fn all_pages(&self) -> impl Iterator<Item = (usize, &Page)> {
+        let near = (self.pages.iter().enumerate())
+            .filter_map(|(page, words)| Some((page, words.as_ref()?)));
+        near.chain(self.far.iter().map(|(&page, words)| (page, words)))
     }
 
     /// The set as sorted, disjoint ranges, offset by `base`.
     pub fn ranges(&self, base: u64) -> Vec<Range<u64>> {
         let mut ranges: Vec<Range<u64>> = Vec::new();
-        let near = (self.pages.iter().enumerate())
-            .filter_map(|(page, words)| Some((page, words.as_ref()?)));
-        for (page, words) in near.chain(self.far.iter().map(|(&page, words)| (page, words))) {
+        for (page, words) in self.all_pages() {
             for (index, &word) in words.iter().enumerate() {
                 let origin = base + (page * PAGE_WORDS + index) as u64 * 64;
                 let mut rest = word;

@@ -280,6 +280,8 @@ pub struct Transfer {
     /// An atomic's second operand, if it has one.
     pub data2: Option<u8>,
     pub dst: u8,
+    /// Whether it would see another kernel's store on a card, where plain loads may hit a cache.
+    pub is_poll: bool,
 }
 
 /// How a memory instruction finds each lane's address.

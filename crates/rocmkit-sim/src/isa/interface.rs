@@ -23,7 +23,8 @@ pub struct Region {
 /// # Safety
 ///
 /// The `host` of every region returned must be valid for `len` bytes (for writes too, if
-/// `writable`) until [`run`](super::run) returns. Regions must not overlap.
+/// `writable`) until the dispatch that was given this memory has ended or been dropped, even if the
+/// value is moved. Regions must not overlap.
 pub unsafe trait Memory {
     /// The live allocation that contains `address`.
     fn region(&self, address: u64) -> Option<Region>;
@@ -36,6 +37,21 @@ pub unsafe trait Memory {
     /// Called when a wave sleeps, which is how it waits for the host. An error stops the dispatch.
     fn serve(&self) -> Result<(), String> {
         Ok(())
+    }
+}
+
+// SAFETY: the regions are those of `M`, which outlives the reference.
+unsafe impl<M: Memory + ?Sized> Memory for &M {
+    fn region(&self, address: u64) -> Option<Region> {
+        M::region(self, address)
+    }
+
+    fn buffer_of(&self, region: &Region) -> Option<Range<u64>> {
+        M::buffer_of(self, region)
+    }
+
+    fn serve(&self) -> Result<(), String> {
+        M::serve(self)
     }
 }
 
@@ -106,6 +122,8 @@ pub struct Access {
     pub written: Vec<Range<u64>>,
     /// What atomics updated. These conflict with loads and stores, and not with each other.
     pub atomic: Vec<Range<u64>>,
+    /// What was read by loads that bypass the caches, and by atomics that return a value.
+    pub polled: Vec<Range<u64>>,
 }
 
 /// Why a kernel was stopped.

@@ -121,6 +121,18 @@ impl<'a> Launch<'a> {
         packet
     }
 
+    /// How many workgroups there are, or `u64::MAX` if that is less.
+    pub fn total(&self) -> u64 {
+        (self.groups.iter()).fold(1, |total: u64, &side| total.saturating_mul(side.into()))
+    }
+
+    /// The workgroup that is the `index`th to start.
+    pub fn workgroup(&self, index: u64) -> Option<[u32; 3]> {
+        let [nx, ny, _] = self.groups.map(u64::from);
+        (index < self.total())
+            .then(|| [index % nx, index / nx % ny, index / nx / ny].map(|n| n as u32))
+    }
+
     /// A workgroup's size, which is smaller at the grid's far edges.
     pub fn shape(&self, group: [u32; 3]) -> [u32; 3] {
         let Dispatch { grid, block, .. } = self.dispatch;

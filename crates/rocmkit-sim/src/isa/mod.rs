@@ -1,8 +1,8 @@
 //! An interpreter of AMD's machine code.
 //!
 //! `decode` turns machine code into the forms of `inst`, once for each kernel. A `family` gives it
-//! the mnemonic of each opcode, and `semantics` what that means. `schedule` interleaves the waves
-//! of a dispatch, and `exec` runs one of them, 32 lanes a step.
+//! the mnemonic of each opcode, and `semantics` what that means. `run` deals a dispatch out to
+//! threads, `schedule` interleaves the waves of each, and `exec` runs one of them, 32 lanes a step.
 
 mod code;
 mod decode;
@@ -17,6 +17,7 @@ mod launch;
 mod listing;
 mod opcodes;
 mod row;
+mod run;
 mod schedule;
 mod semantics;
 mod space;
@@ -24,25 +25,21 @@ mod space;
 use std::sync::Mutex;
 
 use code::Code;
-use exec::Machine;
 pub use family::Family;
 pub use gfx11::{GFX11_0, GFX11_5};
 pub use gfx12::GFX12;
 pub use interface::{
     APERTURES, Access, Counts, Dispatch, Fault, FaultKind, Memory, Outcome, Region,
 };
-use launch::Launch;
 pub use listing::{Listing, list, list_as};
 use row::Host;
-use schedule::Scheduler;
-use space::Space;
+pub use run::{Run, Wait};
 
 /// The decoded instructions of one loaded image. It starts empty and fills as code is reached.
 pub struct Program {
     host: Host,
     family: &'static Family,
-    /// A dispatch takes one of these for itself, so there is more than one only if dispatches have
-    /// overlapped.
+    /// Each thread of a dispatch takes one of these for itself.
     idle: Mutex<Vec<Code>>,
 }
 
@@ -84,54 +81,37 @@ impl Program {
 ///
 /// `program` must always be used with the same image.
 pub fn run(program: &Program, dispatch: &Dispatch, memory: &dyn Memory) -> Outcome {
-    try_run(program, dispatch, memory).unwrap_or_else(|why| Outcome {
-        fault: Some(Fault::launch(why)),
-        ..Outcome::default()
+    to_end(Run::new(program, dispatch.clone(), memory, 1), |run| {
+        run.resume_here(program)
     })
 }
 
-fn try_run(program: &Program, dispatch: &Dispatch, memory: &dyn Memory) -> Result<Outcome, String> {
-    let missing = || {
-        format!(
-            "there is no kernel descriptor at {:#x}",
-            dispatch.descriptor
-        )
-    };
-    let region = memory.region(dispatch.descriptor).ok_or_else(missing)?;
-    // SAFETY: `Memory` keeps its regions valid until this function returns.
-    let image = unsafe { code::Image::new(region, program.family) };
-    let (descriptor, 64) = image.read(dispatch.descriptor.wrapping_sub(region.base)) else {
-        return Err(missing());
-    };
-    let launch = Launch::new(program.family, dispatch, &descriptor)?;
+/// As [`run`], with the workgroups spread over up to `threads` threads.
+pub fn run_on(
+    program: &Program,
+    dispatch: &Dispatch,
+    memory: &(dyn Memory + Sync),
+    threads: usize,
+) -> Outcome {
+    to_end(
+        Run::new(program, dispatch.clone(), memory, threads),
+        |run| run.resume(program, true),
+    )
+}
 
-    let packet = launch.packet();
-    let mut machine = Machine::new(
-        program.host,
-        Space::new(memory, &packet),
-        region.base,
-        dispatch.kernarg,
-    );
-    let mut code = program
-        .idle
-        .lock()
-        .ok()
-        .and_then(|mut idle| idle.pop())
-        .unwrap_or_default();
-    let fault = Scheduler {
-        launch: &launch,
-        machine: &mut machine,
-        code: &mut code,
-        image,
+fn to_end<M>(
+    run: Result<Run<M>, Fault>,
+    resume: impl Fn(&mut Run<M>) -> Option<Outcome>,
+) -> Outcome {
+    match run {
+        Ok(mut run) => loop {
+            if let Some(outcome) = resume(&mut run) {
+                return outcome;
+            }
+        },
+        Err(fault) => Outcome {
+            fault: Some(fault),
+            ..Outcome::default()
+        },
     }
-    .run()
-    .err();
-    if let Ok(mut idle) = program.idle.lock() {
-        idle.push(code);
-    }
-    Ok(Outcome {
-        counts: machine.counts,
-        accesses: machine.space.accesses(),
-        fault,
-    })
 }

@@ -3,6 +3,8 @@
 //! As on hardware, workgroups start in the order of their index and stay resident until they end.
 //! So one that spins on an earlier one, by index or by ticket, always gets its answer.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use super::code::{Code, Image};
 use super::exec::barrier::{self, SplitBarrier};
 use super::exec::lds::Lds;
@@ -11,12 +13,12 @@ use super::exec::{Exit, Machine, Stop};
 use super::interface::{Fault, FaultKind};
 use super::launch::Launch;
 
-/// Workgroups that are resident at first.
-const RESIDENT: usize = 8;
+/// Workgroups that are resident at first, over all threads.
+const RESIDENT: u64 = 8;
 /// Each time this many instructions pass and no workgroup ends, one more is let in, up to
 /// `MAX_RESIDENT`: the resident ones may be waiting for it.
 const PATIENCE: u64 = 1 << 19;
-const MAX_RESIDENT: usize = 80;
+const MAX_RESIDENT: u64 = 80;
 /// More waves than any simulated device holds at once.
 const MAX_COOPERATIVE_WAVES: u128 = 4096;
 
@@ -68,52 +70,86 @@ impl Workgroup {
     }
 }
 
+/// The workgroups that one thread has started and not finished.
+pub struct Residents {
+    groups: Vec<Workgroup>,
+    random: Random,
+    /// How many there may be now, and how many ever.
+    limit: u64,
+    most: u64,
+    /// The count of instructions when a workgroup last ended or was let in.
+    last_progress: u64,
+    /// How many have ended.
+    pub ended: u64,
+}
+
+impl Residents {
+    /// For the `index`th of so many threads.
+    pub fn new(launch: &Launch, index: u64, threads: u64) -> Result<Self, Fault> {
+        let (dispatch, total) = (launch.dispatch, launch.total());
+        let waves = u128::from(total) * u128::from(launch.waves(dispatch.block));
+        if dispatch.cooperative && waves > MAX_COOPERATIVE_WAVES {
+            return Err(Fault::launch(format!(
+                "{total} workgroups cannot all be resident at once"
+            )));
+        }
+        let limit = match dispatch.cooperative {
+            true => total,
+            false => total.min(RESIDENT),
+        };
+        Ok(Self {
+            groups: Vec::new(),
+            random: Random(dispatch.seed.wrapping_add(index)),
+            limit: limit.div_ceil(threads),
+            most: MAX_RESIDENT.div_ceil(threads),
+            last_progress: 0,
+            ended: 0,
+        })
+    }
+}
+
 pub struct Scheduler<'a, 'm> {
     pub launch: &'a Launch<'a>,
     pub machine: &'a mut Machine<'m>,
     pub code: &'a mut Code,
     pub image: Image,
+    /// How many workgroups all threads have started.
+    pub started: &'a AtomicU64,
+    /// The count of instructions at which the budget is spent.
+    pub deadline: u64,
 }
 
 impl Scheduler<'_, '_> {
-    pub fn run(&mut self) -> Result<(), Fault> {
-        let (launch, dispatch) = (self.launch, self.launch.dispatch);
-        let [nx, ny, nz] = launch.groups;
-        let total = u128::from(nx) * u128::from(ny) * u128::from(nz);
-        let mut limit = RESIDENT;
-        if total == 0 {
-            return Ok(());
-        } else if dispatch.cooperative {
-            if total * u128::from(launch.waves(dispatch.block)) > MAX_COOPERATIVE_WAVES {
-                return Err(Fault::launch(format!(
-                    "{total} workgroups cannot all be resident at once"
-                )));
-            }
-            limit = total as usize;
-        }
-        let mut ids =
-            (0..nz).flat_map(|z| (0..ny).flat_map(move |y| (0..nx).map(move |x| [x, y, z])));
+    /// Runs until the count of instructions reaches `until`. `true` if nothing is left to run.
+    pub fn run(&mut self, residents: &mut Residents, until: u64) -> Result<bool, Fault> {
+        let (launch, dispatch, started) = (self.launch, self.launch.dispatch, self.started);
+        let next_id = || launch.workgroup(started.fetch_add(1, Ordering::Relaxed));
         let offset =
             (dispatch.descriptor - self.machine.image_base).wrapping_add_signed(launch.entry);
         let entry = self.code.entry(self.image, offset);
-
-        let mut random = Random(dispatch.seed);
-        let mut resident: Vec<Workgroup> = Vec::new();
-        let mut last_progress = 0;
+        let Residents {
+            groups: resident,
+            random,
+            limit,
+            most,
+            last_progress,
+            ended,
+        } = residents;
         loop {
-            if self.machine.counts.instructions - last_progress > PATIENCE && limit < MAX_RESIDENT {
-                last_progress = self.machine.counts.instructions;
-                limit += 1;
+            if self.machine.counts.instructions - *last_progress > PATIENCE && limit < most {
+                *last_progress = self.machine.counts.instructions;
+                *limit += 1;
             }
-            while resident.len() < limit
-                && let Some(id) = ids.next()
+            while (resident.len() as u64) < *limit
+                && started.load(Ordering::Relaxed) < launch.total()
+                && let Some(id) = next_id()
             {
                 let mut workgroup = Workgroup::default();
                 workgroup.start(launch, id, entry);
                 resident.push(workgroup);
             }
-            if resident.is_empty() {
-                return Ok(());
+            if resident.is_empty() || self.machine.counts.instructions >= until {
+                return Ok(resident.is_empty());
             }
             let slot = random.below(resident.len());
             let group = &mut resident[slot];
@@ -129,8 +165,9 @@ impl Scheduler<'_, '_> {
             if group.ready.is_empty() && !group.waiting.is_empty() {
                 group.release_barrier(dispatch.in_step);
             } else if group.ready.is_empty() {
-                last_progress = self.machine.counts.instructions;
-                match ids.next() {
+                *last_progress = self.machine.counts.instructions;
+                *ended += 1;
+                match next_id() {
                     Some(id) => group.start(launch, id, entry),
                     None => drop(resident.swap_remove(slot)),
                 }
@@ -142,13 +179,14 @@ impl Scheduler<'_, '_> {
     fn take_turn(&mut self, group: &mut Workgroup, turn: usize, quantum: u64) -> Result<(), Fault> {
         let wave = &mut group.waves[group.ready[turn]];
         let budget = self.launch.dispatch.step_budget;
-        let exit = match quantum.min(budget.saturating_sub(self.machine.counts.instructions)) {
-            0 => Err(Stop::new(
-                FaultKind::StepBudget,
-                format!("still running after its budget of {budget} wave instructions"),
-            )),
-            steps => self.machine.run(self.code, wave, &mut group.lds, steps),
-        };
+        let exit =
+            match quantum.min((self.deadline).saturating_sub(self.machine.counts.instructions)) {
+                0 => Err(Stop::new(
+                    FaultKind::StepBudget,
+                    format!("still running after its budget of {budget} wave instructions"),
+                )),
+                steps => self.machine.run(self.code, wave, &mut group.lds, steps),
+            };
         match exit {
             Ok(Exit::Yield) => {}
             Ok(Exit::Jump(offset)) => wave.pc = self.code.entry(self.image, offset),

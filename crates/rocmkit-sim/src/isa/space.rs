@@ -19,20 +19,87 @@ pub struct Mapped {
     pub read: Footprint,
     pub written: Footprint,
     pub atomic: Footprint,
+    pub polled: Footprint,
+}
+
+impl Mapped {
+    fn footprints(&mut self) -> [&mut Footprint; 4] {
+        [
+            &mut self.read,
+            &mut self.written,
+            &mut self.atomic,
+            &mut self.polled,
+        ]
+    }
+}
+
+/// The allocations that a dispatch, or one of its threads, has used.
+#[derive(Default)]
+pub struct Used {
+    mapped: Vec<Mapped>,
+    by_base: BTreeMap<u64, usize>,
+}
+
+impl Used {
+    /// The region's index, which is new if the region is.
+    fn add(&mut self, region: Region) -> usize {
+        *self.by_base.entry(region.base).or_insert_with(|| {
+            let [read, written, atomic, polled] = Default::default();
+            self.mapped.push(Mapped {
+                region,
+                read,
+                written,
+                atomic,
+                polled,
+            });
+            self.mapped.len() - 1
+        })
+    }
+
+    /// Moves the footprints of `other` into these.
+    pub fn take_footprints(&mut self, other: &mut Used) {
+        for theirs in &mut other.mapped {
+            let index = self.add(theirs.region);
+            let ours = self.mapped[index].footprints().into_iter();
+            (ours.zip(theirs.footprints())).for_each(|(to, from)| to.unite(std::mem::take(from)));
+        }
+    }
+
+    /// How many pages the footprints have.
+    pub fn pages(&mut self) -> usize {
+        let footprints = self.mapped.iter_mut().flat_map(Mapped::footprints);
+        footprints.map(|footprint| footprint.page_count).sum()
+    }
+
+    pub fn accesses(&mut self) -> Vec<Access> {
+        let access = |mapped: &mut Mapped| {
+            let base = mapped.region.base;
+            let sets = mapped.footprints().map(|set| set.ranges(base));
+            let touched = sets.iter().any(|set| !set.is_empty());
+            let [read, written, atomic, polled] = sets;
+            (touched && base != PACKET).then_some(Access {
+                base,
+                read,
+                written,
+                atomic,
+                polled,
+            })
+        };
+        self.mapped.iter_mut().filter_map(access).collect()
+    }
 }
 
 pub struct Space<'a> {
     memory: &'a dyn Memory,
     packet: Region,
-    mapped: Vec<Mapped>,
-    by_base: BTreeMap<u64, usize>,
+    pub used: Used,
     /// The base, length and index of the allocations that were used lately.
     recent: [(u64, u64, usize); 8],
     victim: usize,
 }
 
 impl<'a> Space<'a> {
-    pub fn new(memory: &'a dyn Memory, packet: &'a [u8]) -> Self {
+    pub fn new(memory: &'a dyn Memory, packet: &'a [u8], used: Used) -> Self {
         let host = packet.as_ptr().cast_mut();
         Space {
             memory,
@@ -42,8 +109,7 @@ impl<'a> Space<'a> {
                 host,
                 writable: false,
             },
-            mapped: Vec::new(),
-            by_base: BTreeMap::new(),
+            used,
             recent: Default::default(),
             victim: 0,
         }
@@ -60,18 +126,17 @@ impl<'a> Space<'a> {
             Some(hit) => hit.2,
             None => self.look_up(address)?,
         };
-        self.mapped.get_mut(index)
+        self.used.mapped.get_mut(index)
     }
 
     #[cold]
     fn look_up(&mut self, address: u64) -> Option<usize> {
         let contains = |region: &Region| address.wrapping_sub(region.base) < region.len;
-        let known = self
-            .by_base
+        let known = (self.used.by_base)
             .range(..=address)
             .next_back()
             .map(|(_, &index)| index);
-        let index = match known.filter(|&index| contains(&self.mapped[index].region)) {
+        let index = match known.filter(|&index| contains(&self.used.mapped[index].region)) {
             Some(index) => index,
             None => {
                 let region = if address < APERTURES {
@@ -79,19 +144,10 @@ impl<'a> Space<'a> {
                 } else {
                     Some(self.packet)
                 };
-                let region = region.filter(contains)?;
-                let [read, written, atomic] = Default::default();
-                self.by_base.insert(region.base, self.mapped.len());
-                self.mapped.push(Mapped {
-                    region,
-                    read,
-                    written,
-                    atomic,
-                });
-                self.mapped.len() - 1
+                self.used.add(region.filter(contains)?)
             }
         };
-        let region = self.mapped[index].region;
+        let region = self.used.mapped[index].region;
         self.recent[self.victim] = (region.base, region.len, index);
         self.victim = (self.victim + 1) % self.recent.len();
         Some(index)
@@ -103,21 +159,5 @@ impl<'a> Space<'a> {
 
     pub fn serve(&self) -> Result<(), String> {
         self.memory.serve()
-    }
-
-    pub fn accesses(&self) -> Vec<Access> {
-        let access = |mapped: &Mapped| {
-            let base = mapped.region.base;
-            let [read, written, atomic] =
-                [&mapped.read, &mapped.written, &mapped.atomic].map(|set| set.ranges(base));
-            let touched = !(read.is_empty() && written.is_empty() && atomic.is_empty());
-            (touched && base != PACKET).then_some(Access {
-                base,
-                read,
-                written,
-                atomic,
-            })
-        };
-        self.mapped.iter().filter_map(access).collect()
     }
 }

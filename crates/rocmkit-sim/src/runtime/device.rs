@@ -32,6 +32,8 @@ pub struct Device {
     pub heap: u64,
     /// What the device library's `malloc` keeps between kernels, once one has called it.
     pub heap_state: Option<Arc<Backing>>,
+    /// Counts its tasks that have ended, and the slices in which a kernel did more than wait.
+    pub(super) moves: u64,
     pub pool: Handle,
     /// Its `hipMemPoolAttr` values, by number.
     pub pool_attributes: [u64; 9],
@@ -54,6 +56,7 @@ impl State {
             stack: 1024,
             heap: 8 << 20,
             heap_state: None,
+            moves: 0,
             pool: new_handle(),
             pool_attributes: [0, 1, 1, 1, 0, 0, 0, 0, 0],
             graph_peak: 0,

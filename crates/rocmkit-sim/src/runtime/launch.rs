@@ -10,9 +10,9 @@ use super::services::{self, Services};
 use super::task::{Context, Effects, Windows};
 use super::{Backing, Function, Module};
 use crate::caller::count_kernel;
-use crate::isa::{self, Dispatch, FaultKind};
+use crate::isa::{self, Dispatch, FaultKind, Outcome, Run, Wait};
 use crate::model::Exemption;
-use crate::status::{self, Failure, Result, ensure};
+use crate::status::{self, Failure, Result, ensure, failure};
 
 /// Each launch has its arguments and its grid barrier here, where no other launch can see them.
 const KERNARG: u64 = DEVICE_ADDRESSES.end + (1 << 32);
@@ -146,14 +146,30 @@ impl Launch {
         })
     }
 
-    pub(super) fn run(&self, context: &Context) -> Result<Effects> {
+    /// Each aligned 8 bytes of the arguments, since any of them may be an address.
+    pub(super) fn argument_words(&self) -> impl Iterator<Item = u64> {
+        let words = self.kernarg.as_chunks().0;
+        let arguments = self.function.arguments.iter();
+        (arguments.flat_map(|range| {
+            words
+                .iter()
+                .take(range.end / 8)
+                .skip(range.start.div_ceil(8))
+        }))
+        .map(|word| u64::from_le_bytes(*word))
+    }
+
+    pub(super) fn start(
+        self: &Arc<Self>,
+        context: Context,
+        windows: Arc<Windows>,
+    ) -> Result<Box<Running>> {
         let Self {
             module,
             function,
             shape,
             ..
-        } = self;
-        let windows = Windows::new(context, true);
+        } = &**self;
         windows.add(module.base, module.size, true, module.backing.clone());
         // Work that was queued before the module was unloaded still has its managed variables.
         for variable in module.managed.values().filter(|_| module.is_unloaded()) {
@@ -196,46 +212,28 @@ impl Launch {
         };
         let waves = shape.block.iter().product::<u32>().div_ceil(32);
         let services = Services::new(
-            &windows,
-            context,
+            windows,
+            &context,
             shape.workgroups().saturating_mul(waves.into()),
         );
-        let outcome = isa::run(&module.program, &dispatch, &services);
-        count_kernel(
-            &context.caller,
-            context.settings,
-            &function.name,
-            outcome.counts,
+        let run = Run::new(
+            &module.program,
+            dispatch,
+            services,
+            context.settings.threads,
         );
+        Ok(Box::new(Running {
+            run: run.map_err(|fault| self.name_in(failure!(LAUNCH_FAILURE, "{fault}")))?,
+            launch: self.clone(),
+            context,
+        }))
+    }
 
-        let mut effects = Effects::default();
-        for access in outcome
-            .accesses
-            .into_iter()
-            .filter(|access| !services.owns(access.base))
-        {
-            let modes = [
-                (Mode::Read, access.read),
-                (Mode::Write, access.written),
-                (Mode::Atomic, access.atomic),
-            ];
-            effects
-                .touched
-                .extend(modes.into_iter().filter(|(_, ranges)| !ranges.is_empty()));
-        }
-        let failure = match outcome.fault {
-            Some(fault) => {
-                let mut failure = self.describe(&fault, &windows)?;
-                failure.text += &services.remarks();
-                Some(failure)
-            }
-            None => services.print_buffered(&module.symbols.formats).err(),
-        };
-        effects.failure = failure.map(|failure| Failure {
-            text: format!("kernel `{}`: {}", function.name, failure.text),
+    fn name_in(&self, failure: Failure) -> Failure {
+        Failure {
+            text: format!("kernel `{}`: {}", self.function.name, failure.text),
             ..failure
-        });
-        Ok(effects)
+        }
     }
 
     fn describe(&self, fault: &isa::Fault, windows: &Windows) -> Result<Failure> {
@@ -269,6 +267,74 @@ impl Launch {
             _ => status::LAUNCH_FAILURE,
         };
         Ok(Failure { status, text })
+    }
+}
+
+/// A kernel between its start and its end. Dropping it may take the runtime's lock.
+pub(super) struct Running {
+    run: Run<Services>,
+    launch: Arc<Launch>,
+    context: Context,
+}
+
+/// What came of a slice.
+pub(super) enum Progress {
+    Paused(Box<Running>),
+    Ended(Effects),
+}
+
+impl Running {
+    pub fn wait(&self) -> Option<Wait> {
+        self.run.wait()
+    }
+
+    /// Runs one slice. The runtime's lock must not be held.
+    pub fn resume(mut self: Box<Self>, is_charged: bool) -> Progress {
+        match self.run.resume(&self.launch.module.program, is_charged) {
+            Some(outcome) => Progress::Ended(self.end(outcome).unwrap_or_else(Effects::failed)),
+            None => Progress::Paused(self),
+        }
+    }
+
+    fn end(&self, outcome: Outcome) -> Result<Effects> {
+        let (launch, context, services) = (&self.launch, &self.context, self.run.memory());
+        count_kernel(
+            &context.caller,
+            context.settings,
+            &launch.function.name,
+            outcome.counts,
+        );
+
+        let mut effects = Effects::default();
+        for access in outcome
+            .accesses
+            .into_iter()
+            .filter(|access| !services.owns(access.base))
+        {
+            let modes = [
+                (Mode::Read, access.read),
+                (Mode::Write, access.written),
+                (Mode::Atomic, access.atomic),
+            ];
+            effects
+                .touched
+                .extend(modes.into_iter().filter(|(_, ranges)| !ranges.is_empty()));
+            (effects.polled).extend(Some(access.polled).filter(|ranges| !ranges.is_empty()));
+        }
+        let failure = match outcome.fault {
+            Some(fault) => {
+                let wait = self.wait().filter(|_| fault.kind == FaultKind::StepBudget);
+                effects.stuck_on = wait.map(|wait| wait.address);
+                let mut failure = launch.describe(&fault, &services.windows)?;
+                failure.text += &services.remarks();
+                Some(failure)
+            }
+            None => services
+                .print_buffered(&launch.module.symbols.formats)
+                .err(),
+        };
+        effects.failure = failure.map(|failure| launch.name_in(failure));
+        Ok(effects)
     }
 }
 

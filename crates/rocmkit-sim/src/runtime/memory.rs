@@ -94,6 +94,8 @@ pub struct Allocation {
     pub in_graph: bool,
     /// For managed memory: ranges, with an attribute and its value, oldest first.
     pub advice: Vec<(Range<u64>, (u32, c_int), c_int)>,
+    /// Whether a stream has written a word of it as a signal, which its history does not show.
+    pub(super) holds_signal: bool,
     pub(super) history: Histories,
     pub(super) marks: Marks,
 }
@@ -115,6 +117,7 @@ impl Allocation {
             owner: Weak::new(),
             in_graph: false,
             advice: Vec::new(),
+            holds_signal: false,
             history: Histories::new(base..base + size),
             marks: Marks::new(base..base + size),
         }

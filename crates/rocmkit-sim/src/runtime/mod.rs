@@ -18,7 +18,9 @@ mod managed;
 mod marks;
 mod memory;
 mod module;
+mod pacer;
 mod races;
+mod running;
 mod schedule;
 mod services;
 mod signal;
@@ -28,6 +30,7 @@ mod summary;
 mod task;
 mod tiling;
 mod transfer;
+mod waiting;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Deref, DerefMut};

@@ -1,19 +1,13 @@
 //! Decides when queued work runs: as late as a program can tell, and in an order that a seed picks.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::branches::Place;
-use super::clock::{Clock, Epoch};
-use super::marks::{self, Use};
-use super::races::Record;
 use super::stream::Step;
 use super::submission::UNSENT;
-use super::task::{Context, Effects};
 use super::{Handle, Marker, PROGRESS, Runtime, State, Task, draw};
 use crate::caller::{Caller, THREAD, thread_id};
-use crate::report;
 use crate::status::{self, Failure, Result, ensure, failure};
 
 /// A queue this long is worked down to half, so that a program that never waits stays small.
@@ -22,6 +16,25 @@ const MAX_QUEUE: usize = 1024;
 const CALLBACK_DELAY: Duration = Duration::from_millis(1);
 /// How often a word that a stream waits for is looked at.
 const SIGNAL_POLL: Duration = Duration::from_millis(1);
+
+/// The thread that runs queued work.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Driver {
+    /// One of the program's, in a call.
+    Program,
+    /// The helper of this stream, which alone runs its host callbacks.
+    Helper(Handle),
+    Pacer,
+}
+
+/// What came of trying to run something.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Advance {
+    Ran,
+    /// A kernel ran, and did nothing but wait.
+    Waited,
+    Blocked,
+}
 
 impl Runtime {
     /// Adds a task to a stream, or to the graph that the stream is capturing.
@@ -58,7 +71,7 @@ impl Runtime {
     pub(super) fn shorten(&mut self, handle: Handle) -> Result {
         if self.streams.get(handle)?.queue.len() > MAX_QUEUE {
             while self.streams.get(handle)?.queue.len() > MAX_QUEUE / 2
-                && self.advance(&[handle], None)
+                && self.advance(&[handle], Driver::Program) == Advance::Ran
             {}
         }
         Ok(())
@@ -83,9 +96,7 @@ impl Runtime {
             if streams.is_empty() {
                 return Ok(());
             }
-            if !self.advance(&streams, None) {
-                self.idle();
-            }
+            self.drive(&streams, Driver::Program);
         }
     }
 
@@ -140,7 +151,10 @@ impl Runtime {
         }
         self.ask_about(marker);
         let mut steps = self.streams.get(marker.stream)?.queue.len().div_ceil(2);
-        while steps > 0 && marker.time().is_none() && self.advance(&[marker.stream], None) {
+        while steps > 0
+            && marker.time().is_none()
+            && self.advance(&[marker.stream], Driver::Program) == Advance::Ran
+        {
             steps -= 1;
         }
         Err(Failure {
@@ -165,17 +179,22 @@ impl Runtime {
         Ok(())
     }
 
-    /// Runs one task, if any can run: one that the `wanted` streams need next, or any other that
-    /// this thread enqueued. Only the helper of a stream runs its host callbacks.
-    pub(super) fn advance(&mut self, wanted: &[Handle], helper_of: Option<Handle>) -> bool {
+    /// Runs one task or one slice of a kernel, if any can run: one that the `wanted` streams need
+    /// next, or any other that this thread enqueued.
+    pub(super) fn advance(&mut self, wanted: &[Handle], driver: Driver) -> Advance {
         let mut ready: Vec<Handle> = wanted
             .iter()
-            .filter_map(|&stream| self.next_needed(stream, helper_of))
+            .filter_map(|&stream| self.next_needed(stream, driver))
             .collect();
+        for waiter in ready.clone() {
+            for other in self.signallers_of(waiter).unwrap_or_default() {
+                ready.extend(self.next_needed(other, driver));
+            }
+        }
         // Any stream may be the one that a signal is to come from.
         let anyone = ready.is_empty() && self.awaits_signal();
         if ready.is_empty() && !anyone {
-            return false;
+            return Advance::Blocked;
         }
         let thread = thread_id();
         for handle in self.busy.clone() {
@@ -185,7 +204,7 @@ impl Runtime {
                 .ok()
                 .and_then(|stream| stream.queue.front());
             let chosen = anyone || head.is_some_and(|op| op.caller.thread == thread);
-            if chosen && self.can_run(handle, helper_of) {
+            if chosen && self.can_run(handle, driver) {
                 ready.push(handle);
             }
         }
@@ -196,60 +215,25 @@ impl Runtime {
             .first()
             .and_then(|&first| self.streams.get_mut(first).ok())
         else {
-            return false;
+            return Advance::Blocked;
         };
-        first.choices += 1;
-        let choice = draw(seed, first.choices) % ready.len() as u64;
-        self.run_head(ready[choice as usize]).is_some()
+        // Choices between a kernel's slices are counted apart, so that its length does not sway later ones.
+        let counter = match first.kernel {
+            Some(_) => &mut first.slices,
+            None => &mut first.choices,
+        };
+        *counter += 1;
+        let choice = draw(seed, *counter) % ready.len() as u64;
+        (self.run_head(ready[choice as usize], driver)).unwrap_or(Advance::Blocked)
     }
 
-    /// Sleeps until something may have changed. The host sets a signal without any call.
-    fn idle(&mut self) {
-        self.sleep(self.awaits_signal().then_some(SIGNAL_POLL));
-    }
-
-    fn run_head(&mut self, handle: Handle) -> Option<()> {
-        let state = &mut **self;
-        let stream = state.streams.get(handle).ok()?;
-        let Step::Run(task) = &stream.queue.front()?.step else {
-            return None;
-        };
-        let (task, is_lost) = (task.clone(), state.is_lost(stream.device, task));
-        let stream = state.streams.get_mut(handle).ok()?;
-        let op = stream.queue.front()?;
-        let has_failed = stream.fault_for(op.caller.thread).is_some();
-        let skipped = is_lost || (has_failed && !task.survives_faults());
-        stream.running = true;
-        stream.started += 1;
-        stream.clock.join(&op.host);
-        let before = stream.clock.at(stream.slot);
-        let epoch = Epoch {
-            count: before.count + 1,
-            ..before
-        };
-        stream.clock.see(epoch);
-        if matches!(task, Task::Callback(_) | Task::Store(..)) {
-            // From here on, the host may know how far the stream has got.
-            Arc::make_mut(&mut state.host).join(&stream.clock);
+    /// Advances, or else lets time pass. The host sets a signal without any call.
+    fn drive(&mut self, wanted: &[Handle], driver: Driver) {
+        match self.advance(wanted, driver) {
+            Advance::Ran => {}
+            Advance::Waited => self.unlocked(std::thread::yield_now),
+            Advance::Blocked => self.sleep(self.awaits_signal().then_some(SIGNAL_POLL)),
         }
-        let context = Context {
-            settings: state.settings,
-            device: stream.device,
-            ticket: op.ticket,
-            seed: draw(op.caller.seed, stream.started),
-            stream_status: stream
-                .fault_for(op.caller.thread)
-                .map_or(status::SUCCESS, |fault| fault.failure.status),
-            caller: op.caller.clone(),
-        };
-        let effects = match skipped {
-            true => Effects::default(),
-            false => self.unlocked(|| {
-                catch_unwind(AssertUnwindSafe(|| task.run(&context)))
-                    .unwrap_or_else(|panic| Effects::failed(status::from_panic(&*panic)))
-            }),
-        };
-        self.finish(handle, epoch, &task, effects)
     }
 }
 
@@ -279,18 +263,18 @@ impl State {
     }
 
     /// Whether a stream has a task at its head that the caller can run now.
-    fn can_run(&self, handle: Handle, helper_of: Option<Handle>) -> bool {
+    pub(super) fn can_run(&self, handle: Handle, driver: Driver) -> bool {
         let Some(stream) = self
             .streams
             .get(handle)
             .ok()
-            .filter(|stream| !stream.running && self.holder_of(handle).is_none())
+            .filter(|stream| stream.runner.is_none() && self.holder_of(handle).is_none())
         else {
             return false;
         };
         stream.queue.front().is_some_and(|op| match &op.step {
             _ if op.sent == UNSENT => false,
-            Step::Run(Task::Callback(_)) => helper_of == Some(handle),
+            Step::Run(Task::Callback(_)) => driver == Driver::Helper(handle),
             Step::Run(task @ Task::Await(condition)) => {
                 stream.fault_for(op.caller.thread).is_some()
                     || self.is_lost(stream.device, task)
@@ -306,7 +290,7 @@ impl State {
     }
 
     /// The stream whose head must run for `handle` to move, if the caller can run it now.
-    fn next_needed(&mut self, mut handle: Handle, helper_of: Option<Handle>) -> Option<Handle> {
+    fn next_needed(&mut self, mut handle: Handle, driver: Driver) -> Option<Handle> {
         // A stream is only ever held up by what was enqueued or sent earlier, so there is no cycle.
         loop {
             if let Some(holder) = self.holder_of(handle) {
@@ -317,104 +301,18 @@ impl State {
                 .streams
                 .get_mut(handle)
                 .ok()
-                .filter(|stream| !stream.running)?;
+                .filter(|stream| stream.runner.is_none())?;
             match &stream.queue.front()?.step {
                 Step::Wait(marker) | Step::Follow(marker) => handle = marker.stream,
-                Step::Run(Task::Callback(_)) if helper_of != Some(handle) => {
+                Step::Run(Task::Callback(_)) if driver != Driver::Helper(handle) => {
                     if !std::mem::replace(&mut stream.hurry, true) {
                         PROGRESS.notify_all();
                     }
                     return None;
                 }
-                _ => return self.can_run(handle, helper_of).then_some(handle),
+                _ => return self.can_run(handle, driver).then_some(handle),
             }
         }
-    }
-
-    fn finish(
-        &mut self,
-        handle: Handle,
-        epoch: Epoch,
-        task: &Task,
-        effects: Effects,
-    ) -> Option<()> {
-        let settled = self.oldest_queued()?.host.clone();
-        let mut signallers = Clock::default();
-        if matches!(task, Task::Await(_)) {
-            // The signal may have come from the host, or from any stream.
-            signallers.join(&self.host);
-            self.streams
-                .iter()
-                .for_each(|(_, stream)| signallers.join(&stream.clock));
-        }
-        let stream = self.streams.get_mut(handle).ok()?;
-        stream.clock.join(&signallers);
-        let op = stream.queue.pop_front()?;
-        stream.running = false;
-        stream.feed.note_finished(task);
-        if matches!(task, Task::Callback(_)) {
-            // The callback may have waited for anything that the host has seen.
-            stream.clock.join(&self.host);
-            stream.callbacks -= 1;
-        }
-        let (device, markers, clock) = (stream.device, stream.markers_passed, stream.clock.clone());
-        // A race is the simulator's own finding, and no fault of the GPU.
-        let is_fault = effects.failure.is_some();
-        let mut failure = effects.failure;
-        for (mode, ranges) in effects.touched {
-            let record = Record {
-                epoch,
-                stream: handle,
-                is_lane: false,
-                markers,
-                task: task.label(),
-                mode,
-                ranges,
-            };
-            let inside = op.place.as_ref().and_then(|place| place.remember(&record));
-            let race = self.remember(record, op.ticket, &clock, &settled);
-            failure = failure.or(race).or(inside);
-        }
-        if let Task::Free(base) = *task {
-            self.memory.free(base);
-        }
-        if let Some(failure) = failure {
-            report::print(&failure.text);
-            self.devices[device].reports += 1;
-            if !(is_fault && self.lose_device(device, &failure)) {
-                self.fail_stream(handle, failure, op.caller.thread);
-            }
-        }
-        self.settle();
-        Some(())
-    }
-
-    /// Adds an access to its allocation's history, and reports a race with an earlier one.
-    fn remember(
-        &mut self,
-        record: Record,
-        ticket: u64,
-        clock: &Clock,
-        settled: &Clock,
-    ) -> Option<Failure> {
-        let (start, end) = (record.ranges.first()?.start, record.ranges.last()?.end);
-        let block = self.memory.find_mut(start)?;
-        let (range, piece) = block.marks.at(start, ticket)?;
-        let span = range.start..range.end.max(end);
-        let ([new, earlier], bytes) = block.history.add(span, record, clock, settled)?;
-        let (origin, name) = match &piece.used {
-            Use::Buffer(buffer) => {
-                let name = format!("{}, in {}", marks::describe(buffer), block.describe());
-                (buffer.start, name)
-            }
-            _ => (block.base, block.describe()),
-        };
-        Some(failure!(
-            LAUNCH_FAILURE,
-            "a race between two streams: {new} bytes {}..{} of {name}, and {earlier} them, with no event or wait to order the two",
-            bytes.start - origin,
-            bytes.end - origin
-        ))
     }
 }
 
@@ -437,8 +335,6 @@ fn help(handle: Handle) {
             (stream.has_helper, stream.hurry) = (false, false);
             return;
         }
-        if !runtime.advance(&[handle], Some(handle)) {
-            runtime.idle();
-        }
+        runtime.drive(&[handle], Driver::Helper(handle));
     }
 }

@@ -8,9 +8,12 @@ use std::time::Instant;
 use super::branches::Place;
 use super::capture::Position;
 use super::clock::Clock;
+use super::pacer::Watch;
+use super::running::Started;
 use super::submission::{Feed, UNSENT};
 use super::{Handle, PROGRESS, State, Task};
 use crate::caller::{Caller, thread_id};
+use crate::isa::Wait;
 use crate::model::Quirk;
 use crate::status::{Failure, Result, ensure};
 
@@ -47,7 +50,11 @@ pub struct Stream {
     /// A task stays at the head while it runs.
     pub(super) queue: VecDeque<Op>,
     pub(super) feed: Feed,
-    pub(super) running: bool,
+    pub(super) watch: Watch,
+    /// The thread that is running the head.
+    pub(super) runner: Option<u64>,
+    /// The head, if that is a kernel which has started.
+    pub(super) kernel: Option<Started>,
     pub(super) faults: Vec<Arc<Fault>>,
     /// A marker behind everything that was enqueued.
     tail: Option<Arc<Marker>>,
@@ -59,10 +66,17 @@ pub struct Stream {
     /// How many seeded choices were made for this stream, and how many tasks it has started.
     pub(super) choices: u64,
     pub(super) started: u64,
+    /// How many choices were made between the slices of its kernels.
+    pub(super) slices: u64,
     pub(super) markers_passed: u64,
 }
 
 impl Stream {
+    /// What its kernel is waiting for.
+    pub(super) fn wait(&self) -> Option<Wait> {
+        self.kernel.as_ref()?.wait
+    }
+
     pub(super) fn fault_for(&self, thread: u64) -> Option<&Arc<Fault>> {
         self.faults.iter().find(|fault| fault.stops(thread))
     }
@@ -79,6 +93,8 @@ pub(super) struct Op {
     pub caller: Caller,
     /// For a task of a graph that has branches.
     pub place: Option<Place>,
+    /// Whether it is a kernel that shares memory with the host.
+    pub is_watched: bool,
 }
 
 pub(super) enum Step {
@@ -175,7 +191,9 @@ impl State {
             clock,
             queue: VecDeque::new(),
             feed,
-            running: false,
+            watch: Watch::default(),
+            runner: None,
+            kernel: None,
             faults: Vec::new(),
             tail: None,
             callbacks: 0,
@@ -183,6 +201,7 @@ impl State {
             hurry: false,
             choices: 0,
             started: 0,
+            slices: 0,
             markers_passed: 0,
         })
     }
@@ -228,6 +247,7 @@ impl State {
             self.ask_about(marker);
             self.send(handle);
         }
+        let is_watched = matches!(&step, Step::Run(task) if self.shares_with_host(task));
         let is_late = self.settings.profile.has(Quirk::LateSubmission);
         let (ticket, host, caller) = (
             self.next_ticket(),
@@ -247,6 +267,7 @@ impl State {
             host,
             caller,
             place,
+            is_watched,
         });
         self.busy.insert(handle);
         if settles {

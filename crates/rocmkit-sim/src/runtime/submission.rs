@@ -5,8 +5,8 @@
 //! few *hardware queues*, each of which runs in order, whatever streams its work came from. So a
 //! wait for a word of memory holds up all that was sent to its hardware queue later.
 //!
-//! A program can see a stream write a word without making any call. So while such writes or waits
-//! are queued, one thread, the *pacer*, runs the work before them, and reports work that is stuck.
+//! While writes of words or waits for them are queued, the [pacer](super::pacer) runs the work before
+//! them, and reports work that is stuck.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
@@ -24,9 +24,6 @@ pub(super) const UNSENT: u64 = u64::MAX;
 const BATCH: usize = 256;
 /// How long work must be stuck to be reported. Until then, another thread may well release it.
 const PATIENCE: Duration = Duration::from_secs(2);
-const PACE: Duration = Duration::from_millis(1);
-/// For how many idle rounds the pacer stays.
-const LINGER: u32 = 100;
 
 const LATE: &str = "late-submission: on Windows, a stream's work starts only when that stream or \
     one of its events is waited for or queried";
@@ -107,18 +104,16 @@ impl State {
         feed.unsent += 1;
         feed.stores += usize::from(matches!(task, Task::Store(..)));
         feed.awaits += usize::from(matches!(task, Task::Await(_)));
-        let needs_pacer = matches!(task, Task::Store(..) | Task::Await(_));
         if feed.unsent > BATCH || matches!(task, Task::Callback(_)) {
             self.send(handle);
         }
-        if needs_pacer && self.settings.profile.system.is_some() && !self.has_pacer {
-            let thread = std::thread::Builder::new().name("rocmkit-sim pacer".into());
-            thread.spawn(pace).map_err(|error| {
-                failure!(OUT_OF_MEMORY, "cannot start a thread for signals: {error}")
-            })?;
-            self.has_pacer = true;
-        }
-        Ok(())
+        self.pace_if_needed(handle)
+    }
+
+    /// Whether a stream has writes of words or waits for them, which a real runtime starts unasked.
+    pub(super) fn paces_signals(&self, handle: Handle) -> bool {
+        let has_signals = |stream: &Stream| stream.feed.stores + stream.feed.awaits > 0;
+        self.settings.profile.system.is_some() && self.streams.get(handle).is_ok_and(has_signals)
     }
 
     /// Sends all that has gathered in a stream.
@@ -200,42 +195,23 @@ impl State {
         PROGRESS.notify_all();
         Some(())
     }
-}
 
-fn pace() {
-    let Ok(mut runtime) = Runtime::lock() else {
-        return;
-    };
-    // Since when each op, by its ticket, has been stuck at a stream's head. `None` once reported.
-    let mut stuck = BTreeMap::<u64, Option<Instant>>::new();
-    let mut idle_rounds = 0;
-    while idle_rounds < LINGER {
-        runtime.unlocked(|| std::thread::sleep(PACE));
-        idle_rounds += 1;
-        let earlier = std::mem::take(&mut stuck);
-        for handle in runtime.busy.clone() {
-            let has_signals = |state: &State| {
-                let feed = state.streams.get(handle).map(|stream| &stream.feed);
-                feed.is_ok_and(|feed| feed.stores + feed.awaits > 0)
-            };
-            while has_signals(&runtime) && runtime.advance(&[handle], None) {}
-            let head = (runtime.streams.get(handle).ok()).and_then(|stream| stream.queue.front());
-            let Some((ticket, cause)) = head.map(|op| op.ticket).zip(runtime.hindrance(handle))
-            else {
+    /// Reports work that has been unable to start for too long. `stuck` has since when each op, by its
+    /// ticket, has been so at a stream's head, and `None` once it was reported.
+    pub(super) fn look_for_stuck_work(&mut self, stuck: &mut BTreeMap<u64, Option<Instant>>) {
+        let earlier = std::mem::take(stuck);
+        for handle in self.busy.clone() {
+            let head = (self.streams.get(handle).ok()).and_then(|stream| stream.queue.front());
+            let Some((ticket, cause)) = head.map(|op| op.ticket).zip(self.hindrance(handle)) else {
                 continue;
             };
             let mut since = *earlier.get(&ticket).unwrap_or(&Some(Instant::now()));
             if since.take_if(|since| since.elapsed() >= PATIENCE).is_some() {
-                runtime.report_stuck(handle, cause);
+                self.report_stuck(handle, cause);
             }
             stuck.insert(ticket, since);
         }
-        let mut feeds = runtime.streams.iter().map(|(_, stream)| &stream.feed);
-        if feeds.any(|feed| feed.stores + feed.awaits > 0) {
-            idle_rounds = 0;
-        }
     }
-    runtime.has_pacer = false;
 }
 
 impl Runtime {

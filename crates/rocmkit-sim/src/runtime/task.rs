@@ -1,15 +1,15 @@
 //! The work that a stream or a graph holds, and the memory that it sees while it runs.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::marks::Use;
 use super::races::Mode;
 use super::{
     Allocation, Backing, Condition, Fill, Handle, Kind, Launch, Runtime, State, Transfer, Word,
+    acquire,
 };
 use crate::caller::{Caller, THREAD};
 use crate::isa::Region;
@@ -57,14 +57,18 @@ pub(super) struct Context {
 pub(super) struct Effects {
     /// Each entry lies within one allocation or pool's buffer, and is sorted and disjoint.
     pub touched: Vec<(Mode, Vec<Range<u64>>)>,
+    /// Likewise what a kernel polled. That conflicts with nothing, since it is how kernels signal.
+    pub polled: Vec<Vec<Range<u64>>>,
     pub failure: Option<Failure>,
+    /// The address that a kernel was waiting for when its budget ran out.
+    pub stuck_on: Option<u64>,
 }
 
 impl Effects {
     pub fn failed(failure: Failure) -> Self {
         Self {
-            touched: Vec::new(),
             failure: Some(failure),
+            ..Self::default()
         }
     }
 }
@@ -91,10 +95,10 @@ impl Task {
         }
     }
 
-    /// Does the work. The runtime's lock must not be held.
+    /// Does the work, unless it is a kernel, which runs in slices. The runtime's lock must not be held.
     pub(super) fn run(&self, context: &Context) -> Effects {
         let effects = match self {
-            Self::Kernel(launch) => launch.run(context),
+            Self::Kernel(_) => unreachable!("a kernel is started, and then resumed"),
             Self::Copy(transfer) => transfer.run(context),
             Self::Fill(fill) => fill.run(context),
             Self::Callback(callback) => {
@@ -141,12 +145,13 @@ impl Callback {
 }
 
 /// The allocations that one running task has reached. They stay valid until it is dropped.
-pub(super) struct Windows<'a> {
-    context: &'a Context,
+pub(super) struct Windows {
+    device: usize,
+    ticket: u64,
     /// Copy engines reach every device; kernels need peer access.
     for_kernel: bool,
-    /// By address.
-    open: RefCell<BTreeMap<u64, Window>>,
+    /// By address. The runtime's lock is never taken while this one is held.
+    open: Mutex<BTreeMap<u64, Window>>,
 }
 
 struct Window {
@@ -156,12 +161,16 @@ struct Window {
     _backing: Arc<Backing>,
 }
 
-impl<'a> Windows<'a> {
-    pub fn new(context: &'a Context, for_kernel: bool) -> Self {
+// SAFETY: the region points into the backing, which is `Send`.
+unsafe impl Send for Window {}
+
+impl Windows {
+    pub fn new(context: &Context, for_kernel: bool) -> Self {
         Self {
-            context,
+            device: context.device,
+            ticket: context.ticket,
             for_kernel,
-            open: RefCell::default(),
+            open: Mutex::default(),
         }
     }
 
@@ -176,24 +185,39 @@ impl<'a> Windows<'a> {
         self.keep(region, Use::Unmarked, false, backing);
     }
 
-    fn keep(&self, region: Region, used: Use, is_heap: bool, backing: Arc<Backing>) {
+    fn keep(&self, region: Region, used: Use, is_heap: bool, backing: Arc<Backing>) -> Region {
         let window = Window {
             region,
             used,
             is_heap,
             _backing: backing,
         };
-        self.open.borrow_mut().insert(region.base, window);
+        // Another thread of the kernel may have come first, and be using its window.
+        acquire(&self.open)
+            .entry(region.base)
+            .or_insert(window)
+            .region
+    }
+
+    fn opened(&self, address: u64) -> Option<Region> {
+        let open = acquire(&self.open);
+        let (base, window) = open.range(..=address).next_back()?;
+        (address - base < window.region.len).then_some(window.region)
+    }
+
+    /// Whether the task has reached the buffer that holds `address`.
+    pub fn has_opened(&self, address: u64) -> bool {
+        self.opened(address).is_some()
     }
 
     /// Whether the open region at `base` came from `malloc` in a kernel.
     pub fn is_heap(&self, base: u64) -> bool {
-        (self.open.borrow().get(&base)).is_some_and(|window| window.is_heap)
+        (acquire(&self.open).get(&base)).is_some_and(|window| window.is_heap)
     }
 
     /// The pool's buffer that an open region belongs to, if it does.
     pub fn buffer_of(&self, region: &Region) -> Option<Range<u64>> {
-        match &self.open.borrow().get(&region.base)?.used {
+        match &acquire(&self.open).get(&region.base)?.used {
             Use::Buffer(buffer) => Some(buffer.clone()),
             _ => None,
         }
@@ -201,10 +225,8 @@ impl<'a> Windows<'a> {
 
     /// The part of an allocation that the task may touch, if `address` is in it.
     pub fn get(&self, address: u64) -> Option<Region> {
-        if let Some((base, window)) = self.open.borrow().range(..=address).next_back()
-            && address - base < window.region.len
-        {
-            return Some(window.region);
+        if let Some(region) = self.opened(address) {
+            return Some(region);
         }
         let runtime = Runtime::lock().ok()?;
         let block = runtime
@@ -213,7 +235,7 @@ impl<'a> Windows<'a> {
             .filter(|block| !block.dormant)?;
         let writable = self.permission(&runtime, block).ok()?;
         let (range, piece) = (block.marks)
-            .at(address, self.context.ticket)
+            .at(address, self.ticket)
             .filter(|(_, piece)| piece.is_live())?;
         let (origin, backing) = (block.base, block.backing.clone());
         let region = Region {
@@ -227,13 +249,12 @@ impl<'a> Windows<'a> {
         for (part, generation) in piece.generations {
             backing.prepare(part.start - origin..part.end - origin, generation);
         }
-        self.keep(region, piece.used, is_heap, backing);
-        Some(region)
+        Some(self.keep(region, piece.used, is_heap, backing))
     }
 
     /// Whether the task may write to an allocation, or why it may not even read it.
     fn permission(&self, state: &State, block: &Allocation) -> std::result::Result<bool, String> {
-        let (device, owner) = (self.context.device, block.device);
+        let (device, owner) = (self.device, block.device);
         if block.is_lost {
             return Err(
                 "HIP 7.2 for Windows unmapped it in place of a later part of its range".into(),
@@ -263,7 +284,7 @@ impl<'a> Windows<'a> {
     /// Says where a bad address lies.
     pub fn explain(&self, address: u64) -> Result<String> {
         let runtime = Runtime::lock()?;
-        let place = runtime.memory.explain(address, self.context.ticket);
+        let place = runtime.memory.explain(address, self.ticket);
         Ok(
             match runtime
                 .memory

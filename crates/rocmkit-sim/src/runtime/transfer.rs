@@ -104,8 +104,8 @@ pub struct Fill {
 }
 
 /// Looks up one side's addresses, and notes which were touched.
-struct Walker<'a> {
-    windows: Windows<'a>,
+struct Walker {
+    windows: Windows,
     task: &'static str,
     mode: Mode,
     /// The pool's buffer in which this side starts, and which it must not leave.
@@ -113,8 +113,8 @@ struct Walker<'a> {
     touched: BTreeMap<u64, Vec<Range<u64>>>,
 }
 
-impl<'a> Walker<'a> {
-    fn new(context: &'a Context, task: &'static str, mode: Mode) -> Self {
+impl Walker {
+    fn new(context: &Context, task: &'static str, mode: Mode) -> Self {
         Self {
             windows: Windows::new(context, false),
             task,

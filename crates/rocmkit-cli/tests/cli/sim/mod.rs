@@ -14,6 +14,7 @@ fn sim_run(home: &Home, options: &[&str]) -> Command {
     command.args(options).arg("--");
     command
         .env_remove("ROCMKIT_SIM_GPU")
+        .env_remove("ROCMKIT_SIM_THREADS")
         .env_remove("ROCMKIT_SIM_RUNTIME");
     command.env("ROCMKIT_CACHE_DIR", home.path("cache"));
     command
@@ -49,6 +50,7 @@ fn load_by_name() -> ! {
             assert_eq!(absent.unwrap()(0), 801);
         }
     }
+    println!("{} threads", std::env::var("ROCMKIT_SIM_THREADS").unwrap());
     std::process::exit(42)
 }
 
@@ -69,7 +71,11 @@ fn a_program_that_loads_hip_by_name_runs_and_its_status_is_passed_on() {
         run(command.env("ROCMKIT_TEST_CHILD", "1"))
     };
     let absent = "`hipDestroySurfaceObject` is not simulated";
-    start(&[]).says(42, &[": 70200000 gfx1151", ": 60400000 gfx1151", absent]);
+    let threads = format!("{} threads", std::thread::available_parallelism().unwrap());
+    start(&[]).says(
+        42,
+        &[": 70200000 gfx1151", ": 60400000 gfx1151", absent, &threads],
+    );
 
     // A damaged file in the cache is written again.
     let root = home.path("a caché/sim").read_dir().unwrap().next();

@@ -104,6 +104,7 @@ impl Decoder {
                     data,
                     data2,
                     dst,
+                    is_poll: false,
                 },
             ));
         }
@@ -126,7 +127,13 @@ impl Decoder {
     }
 
     /// What an access to device memory does. An atomic's second operand follows its first.
-    pub fn transfer(name: &str, returns: bool, data: u8, dst: u8) -> Decoding<Transfer> {
+    pub fn transfer(
+        name: &str,
+        returns: bool,
+        bypasses_caches: bool,
+        data: u8,
+        dst: u8,
+    ) -> Decoding<Transfer> {
         let access = find(name, returns).ok_or(NOT_SIMULATED)?;
         Ok(Transfer {
             action: access.action,
@@ -136,6 +143,11 @@ impl Decoder {
                 .two_operands
                 .then(|| data.wrapping_add(access.bytes / 4)),
             dst,
+            is_poll: match access.action {
+                Action::Load { .. } => bypasses_caches,
+                Action::Store { .. } => false,
+                Action::Atomic { returns, .. } => returns,
+            },
         })
     }
 }

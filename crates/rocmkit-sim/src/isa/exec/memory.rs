@@ -1,5 +1,7 @@
 //! Global, flat, buffer, scratch and scalar memory instructions.
 
+use std::sync::atomic::{Ordering, fence};
+
 use super::lds::Lds;
 use super::stray::Base;
 use super::wave::{Bank, Wave};
@@ -290,11 +292,21 @@ impl Machine<'_> {
 
             let start = low - region.base;
             let footprint = match transfer.action {
+                Action::Load { .. } if transfer.is_poll => &mut mapped.polled,
                 Action::Load { .. } => &mut mapped.read,
                 Action::Store { .. } => &mut mapped.written,
                 Action::Atomic { .. } => &mut mapped.atomic,
             };
             record(footprint, start, &offsets, inside, transfer.bytes.into());
+            if transfer.is_poll {
+                self.polled = Some(address);
+                self.polled_bytes +=
+                    (bytes * u64::from(inside.count_ones())) << u8::from(transfer.writes());
+                begin_poll(transfer, &mut mapped.polled, start, &offsets, inside);
+            }
+            // The kernel's own fences are not run, so the host keeps each wave's accesses in order.
+            // On x86-64 that takes no instruction.
+            fence(Ordering::AcqRel);
             // SAFETY: each lane of `inside` starts within the window, so it ends within the region.
             // `Memory` vouches for the region, and it is writable if need be.
             unsafe {
@@ -376,6 +388,15 @@ impl Machine<'_> {
             *register = ((*register << unused) as i32 >> unused) as u32;
         }
         Ok(())
+    }
+}
+
+/// Keeps a poll behind the wave's earlier stores, and notes an atomic as a poll too.
+#[cold]
+fn begin_poll(transfer: &Transfer, polled: &mut Footprint, origin: u64, offsets: &Row, lanes: u32) {
+    fence(Ordering::SeqCst);
+    if transfer.writes() {
+        record(polled, origin, offsets, lanes, transfer.bytes.into());
     }
 }
 

@@ -72,6 +72,9 @@ pub struct Machine<'a> {
     host: Host,
     pub space: Space<'a>,
     pub counts: Counts,
+    /// The address of the latest poll, and how many of the counted bytes are from polls.
+    pub polled: Option<u64>,
+    polled_bytes: u64,
     pub image_base: u64,
     kernarg: u64,
     work: alu::Workspace,
@@ -102,10 +105,17 @@ impl<'a> Machine<'a> {
             host,
             space,
             counts: Counts::default(),
+            polled: None,
+            polled_bytes: 0,
             image_base,
             kernarg,
             work: alu::Workspace::new(),
         }
+    }
+
+    /// The bytes that were loaded or stored other than by polls.
+    pub fn plain_bytes(&self) -> u64 {
+        self.counts.bytes_read + self.counts.bytes_written - self.polled_bytes
     }
 
     #[cold]

@@ -4,6 +4,9 @@ use crate::isa::decode::{BAD_OPERAND, Decoder, Decoding, Segment, UNKNOWN, bit, 
 use crate::isa::inst::{Address, Inst, Ty};
 use crate::isa::opcodes::Encoding;
 
+/// The bit that makes a load bypass the caches, and an atomic return the old value.
+const GLC: u32 = 14;
+
 pub fn scalar(decoder: &mut Decoder) -> Decoding {
     let opcode = decoder.begin("SMEM", 2, 18, 8);
     decoder.scalar_memory(opcode, (decoder.words[1] << 11) as i32 >> 11)
@@ -22,7 +25,7 @@ pub fn flat(decoder: &mut Decoder) -> Decoding {
     let saddr = readable(bits(operands, 16, 7))?;
     Ok(Inst::Memory(
         segment.address(vaddr, bit(operands, 23), saddr, offset),
-        Decoder::transfer(name, bit(word, 14), data, dst)?,
+        Decoder::transfer(name, bit(word, GLC), bit(word, GLC), data, dst)?,
     ))
 }
 
@@ -34,7 +37,7 @@ pub fn buffer(decoder: &mut Decoder) -> Decoding {
     }
     let [word, operands, _] = decoder.words;
     let [vaddr, data, _, soffset] = operands.to_le_bytes();
-    let transfer = Decoder::transfer(name, bit(word, 14), data, data)?;
+    let transfer = Decoder::transfer(name, bit(word, GLC), bit(word, GLC), data, data)?;
     if bit(operands, 21) || soffset == u8::MAX {
         return Err(BAD_OPERAND);
     }

@@ -6,6 +6,8 @@ use crate::isa::opcodes::Encoding;
 
 /// In the second word, the bit of the temporal hint that makes an atomic return the old value.
 const RETURNS: u32 = 20;
+/// The bit of the scope that is set for the whole device and for the system.
+const WIDE_SCOPE: u32 = 19;
 
 pub fn scalar(decoder: &mut Decoder) -> Decoding {
     let opcode = decoder.begin("SMEM", 2, 13, 6);
@@ -20,7 +22,15 @@ pub fn flat(decoder: &mut Decoder) -> Decoding {
     let saddr = readable(bits(word, 0, 7))?;
     let address = segment.address(place as u8, bit(operands, 17), saddr, place as i32 >> 8);
     let (data, dst) = (bits(operands, 23, 8) as u8, operands as u8);
-    let transfer = |name| Decoder::transfer(name, bit(operands, RETURNS), data, dst);
+    let transfer = |name| {
+        Decoder::transfer(
+            name,
+            bit(operands, RETURNS),
+            bit(operands, WIDE_SCOPE),
+            data,
+            dst,
+        )
+    };
     Ok(match name {
         "inv" | "wb" | "wbinv" => Inst::Nop,
         "load_tr_b64" => Inst::TransposedLoad(address, transfer("load_b64")?),
@@ -34,7 +44,13 @@ pub fn buffer(decoder: &mut Decoder) -> Decoding {
     let name = decoder.prefixed("buffer_", Encoding::Memory, opcode)?;
     let [word, operands, place] = decoder.words;
     let (vaddr, data, resource) = (place as u8, operands as u8, bits(operands, 9, 9));
-    let transfer = Decoder::transfer(name, bit(operands, RETURNS), data, data)?;
+    let transfer = Decoder::transfer(
+        name,
+        bit(operands, RETURNS),
+        bit(operands, WIDE_SCOPE),
+        data,
+        data,
+    )?;
     if bit(word, 22) || resource > 120 {
         return Err(BAD_OPERAND);
     }

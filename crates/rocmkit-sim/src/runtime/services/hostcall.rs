@@ -65,7 +65,7 @@ impl Mailbox {
     /// Makes the payload that holds `address`, if a packet has one there.
     pub fn open_payload(&mut self, address: u64, windows: &Windows) -> Result {
         let index = address.wrapping_sub(PAYLOADS) / PAYLOAD_BYTES;
-        if index < self.packets {
+        if index < self.packets && !self.payloads.contains_key(&index) {
             let payload = Words::zeroed(PAYLOAD_BYTES as usize / 8)?;
             payload.show_at(PAYLOADS + index * PAYLOAD_BYTES, windows);
             self.payloads.insert(index, payload);

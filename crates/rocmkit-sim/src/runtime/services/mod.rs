@@ -10,17 +10,16 @@ mod heap;
 mod hostcall;
 mod output;
 
-use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub use buffered::Formats;
 
-use super::Backing;
 use super::memory::DEVICE_ADDRESSES;
 use super::task::{Context, Windows};
+use super::{Backing, acquire};
 use crate::isa::{self, Region};
 use crate::status::{Result, failure};
 use heap::Heap;
@@ -60,16 +59,16 @@ impl Words {
 }
 
 /// The memory of one launch, with the host's side of what it calls.
-pub(super) struct Services<'a> {
-    windows: &'a Windows<'a>,
+pub(super) struct Services {
+    pub windows: Arc<Windows>,
     /// How many waves the launch has, at most.
     waves: u64,
-    mailbox: RefCell<Option<Mailbox>>,
-    printf_buffer: OnceCell<Words>,
-    messages: RefCell<Messages>,
-    heap: RefCell<Heap>,
+    mailbox: Mutex<Option<Mailbox>>,
+    printf_buffer: OnceLock<Words>,
+    messages: Mutex<Messages>,
+    heap: Mutex<Heap>,
     /// The message of the first `assert` that failed.
-    assertion: OnceCell<String>,
+    assertion: OnceLock<String>,
 }
 
 /// The `printf` calls of which only a part has arrived. A hostcall carries seven words of one.
@@ -79,16 +78,16 @@ struct Messages {
     last_id: u64,
 }
 
-impl<'a> Services<'a> {
-    pub fn new(windows: &'a Windows<'a>, context: &Context, waves: u64) -> Self {
+impl Services {
+    pub fn new(windows: Arc<Windows>, context: &Context, waves: u64) -> Self {
         Self {
             windows,
             waves,
-            mailbox: RefCell::default(),
-            printf_buffer: OnceCell::new(),
-            messages: RefCell::default(),
-            heap: RefCell::new(Heap::new(context.device)),
-            assertion: OnceCell::new(),
+            mailbox: Mutex::default(),
+            printf_buffer: OnceLock::new(),
+            messages: Mutex::default(),
+            heap: Mutex::new(Heap::new(context.device)),
+            assertion: OnceLock::new(),
         }
     }
 
@@ -119,17 +118,17 @@ impl<'a> Services<'a> {
     fn open(&self, address: u64) -> Result {
         match address >> 32 << 32 {
             HOSTCALLS => {
-                let mut mailbox = self.mailbox.borrow_mut();
+                let mut mailbox = acquire(&self.mailbox);
                 match &mut *mailbox {
-                    Some(mailbox) => mailbox.open_payload(address, self.windows)?,
-                    None => *mailbox = Some(Mailbox::new(self.waves, self.windows)?),
+                    Some(mailbox) => mailbox.open_payload(address, &self.windows)?,
+                    None => *mailbox = Some(Mailbox::new(self.waves, &self.windows)?),
                 }
             }
-            PRINTF_BUFFER if self.printf_buffer.get().is_none() => {
+            PRINTF_BUFFER => {
                 let buffer = buffered::new_buffer()?;
-                (self.printf_buffer.get_or_init(|| buffer)).show_at(PRINTF_BUFFER, self.windows);
+                (self.printf_buffer.get_or_init(|| buffer)).show_at(PRINTF_BUFFER, &self.windows);
             }
-            HEAP_STATE => self.heap.borrow().show_state(self.windows)?,
+            HEAP_STATE => acquire(&self.heap).show_state(&self.windows)?,
             _ => {}
         }
         Ok(())
@@ -139,8 +138,8 @@ impl<'a> Services<'a> {
     fn answer(&self, service: u32, request: [u64; 8]) -> Result<u64> {
         let missing = match (service, request) {
             (PRINT, [descriptor, words @ ..]) => return self.print(descriptor, words),
-            (ALLOCATE, [0, size, ..]) => return self.heap.borrow_mut().allocate(size),
-            (ALLOCATE, [address, ..]) => return self.heap.borrow_mut().free(address).map(|()| 0),
+            (ALLOCATE, [0, size, ..]) => return acquire(&self.heap).allocate(size),
+            (ALLOCATE, [address, ..]) => return acquire(&self.heap).free(address).map(|()| 0),
             (CALL_FUNCTION, _) => "a call of a host function from a kernel".into(),
             (SANITIZE, _) => "a report of the address sanitizer".into(),
             (other, _) => format!("service {other} of the host"),
@@ -152,7 +151,7 @@ impl<'a> Services<'a> {
     fn print(&self, mut descriptor: u64, words: [u64; 7]) -> Result<u64> {
         const FIRST: u64 = 1;
         const LAST: u64 = 2;
-        let mut messages = self.messages.borrow_mut();
+        let mut messages = acquire(&self.messages);
         if descriptor & FIRST != 0 {
             messages.last_id += 1;
             descriptor = messages.last_id << 8 | descriptor & 0xff & !FIRST;
@@ -191,7 +190,7 @@ pub fn not_simulated(what: &str) -> crate::status::Failure {
 
 // SAFETY: every region lies within a `Backing` that `Windows` holds until it is dropped, and
 // allocations do not overlap.
-unsafe impl isa::Memory for Services<'_> {
+unsafe impl isa::Memory for Services {
     fn region(&self, address: u64) -> Option<Region> {
         self.windows.get(address).or_else(|| {
             self.open(address).ok()?;
@@ -204,7 +203,7 @@ unsafe impl isa::Memory for Services<'_> {
     }
 
     fn serve(&self) -> std::result::Result<(), String> {
-        match &*self.mailbox.borrow() {
+        match &*acquire(&self.mailbox) {
             Some(mailbox) => mailbox
                 .serve(|service, request| self.answer(service, request))
                 .map_err(|failure| failure.text),
