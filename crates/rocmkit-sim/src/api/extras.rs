@@ -1,4 +1,4 @@
-//! What only a [jump library](crate::standin) exports: the functions in which HIP 6 differs from
+//! What only a jump library of `standin` exports: the functions in which HIP 6 differs from
 //! HIP 7, and the one that takes the place of all that are not simulated.
 
 use std::ffi::{CStr, c_char, c_int, c_void};
