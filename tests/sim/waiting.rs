@@ -2,7 +2,7 @@
 
 use crate::rig::{Rig, assert_fault};
 use rocmkit::sys::hip::*;
-use rocmkit::{Buffer, In, Launch, Result, Stream, sim};
+use rocmkit::{Buffer, Launch, Result, Stream, sim};
 use std::ffi::c_void;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::time::{Duration, Instant};
@@ -153,11 +153,11 @@ device_tests! {
         let rig = Rig::new();
         let ([_ball, first, second], _) = court(&rig)?;
         let streams = [&rig.stream, &rig.device.stream()?];
-        let spin = rig.module.kernel::<(In<u32>,)>("spin")?;
+        let spin = rig.module.kernel::<(u64,)>("spin")?;
         sim::set_step_budget(100_000)?;
         for (stream, own, other) in [(streams[0], &first, &second), (streams[1], &second, &first)] {
             // SAFETY: it reads one element.
-            unsafe { spin.launch(stream, Launch::new(1, 1), (own,))? };
+            unsafe { spin.launch(stream, Launch::new(1, 1), (own.as_raw() as u64,))? };
             rig.store(stream, other.as_raw(), 1, 1, 1)?;
         }
         // The first report has the whole circle. The other kernel then has nobody left to wait for.

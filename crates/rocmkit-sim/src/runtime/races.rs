@@ -63,19 +63,23 @@ impl Histories {
         Self(Tiling::new(whole, History::default()))
     }
 
-    /// Whether something that `clock` has not seen wrote some of these bytes, which are sorted.
-    pub fn has_unseen_write(&self, ranges: &[Range<u64>], clock: &Clock) -> bool {
-        let is_unseen_write = |old: &Record| {
+    /// The streams that wrote some of these bytes, which are sorted, unseen by `clock`.
+    pub fn unseen_writers(&self, ranges: &[Range<u64>], clock: &Clock) -> Vec<Handle> {
+        let is_unseen_write = |old: &&Record| {
             old.mode != Mode::Read
                 && !clock.has_seen(old.epoch)
                 && first_overlap(&old.ranges, ranges).is_some()
         };
         let end = ranges.last().map_or(0, |last| last.end);
         let first = ranges.first().and_then(|first| self.0.at(first.start));
-        std::iter::successors(first, |(part, _)| {
+        let parts = std::iter::successors(first, |(part, _)| {
             self.0.at(part.end).filter(|_| part.end < end)
-        })
-        .any(|(_, history)| history.0.iter().any(is_unseen_write))
+        });
+        let records = parts.flat_map(|(_, history)| &history.0);
+        records
+            .filter(is_unseen_write)
+            .map(|old| old.stream)
+            .collect()
     }
 
     /// Adds `new` to the history of `span`, which holds all its bytes. If it conflicts with an earlier

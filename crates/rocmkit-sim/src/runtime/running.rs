@@ -132,13 +132,16 @@ impl State {
         }
         let settled = self.oldest_queued()?.host.clone();
         let mut signallers = Clock::default();
-        if matches!(task, Task::Await(_))
-            || (effects.polled.iter()).any(|polled| self.was_signalled(handle, polled))
-        {
-            // The signal may have come from the host, or from any stream.
+        let heard = (effects.polled.iter()).filter_map(|polled| self.heard_from(handle, polled));
+        let (heard, is_await) = (
+            Vec::from_iter(heard.flatten()),
+            matches!(task, Task::Await(_)),
+        );
+        if is_await || !heard.is_empty() {
+            // The signal may have come from the host, or by way of any stream.
             signallers.join(&self.host);
-            self.streams
-                .iter()
+            (self.streams.iter())
+                .filter(|(_, stream)| is_await || heard.contains(&stream.device))
                 .for_each(|(_, stream)| signallers.join(&stream.clock));
         }
         let stream = self.streams.get_mut(handle).ok()?;

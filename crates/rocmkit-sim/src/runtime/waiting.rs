@@ -1,7 +1,8 @@
 //! Kernels that wait for other streams or for the host, by polling memory.
 //!
 //! A kernel that has polled what other work wrote has been *signalled*. The race check cannot tell
-//! what the signal meant, so it takes the kernel as ordered after all work that has started.
+//! what the signal meant, so it takes the kernel as ordered after all work that has started on
+//! the devices concerned.
 //!
 //! A waiting kernel spends its step budget only while a thread waits for it and nothing else moves.
 //! If that uses up the budget, it is deadlocked, and the report says who waits for whom.
@@ -38,13 +39,11 @@ impl State {
         matches!(task, Task::Kernel(launch) if !launch.module.managed.is_empty() || task.is_given(is_hosts))
     }
 
-    /// Whether the kernel at the head of a stream, having polled these bytes of one buffer, may have
-    /// seen a store of the host's, or of work that it is not otherwise ordered after.
-    pub(super) fn was_signalled(&self, handle: Handle, polled: &[Range<u64>]) -> bool {
-        let start = polled[0].start;
-        let (Some(block), Ok(own)) = (self.memory.find(start), self.streams.get(handle)) else {
-            return false;
-        };
+    /// If the kernel at the head of a stream, having polled these bytes of one buffer, may have seen a
+    /// store of the host's or of work that it is not ordered after: the devices that it may have heard from.
+    pub(super) fn heard_from(&self, handle: Handle, polled: &[Range<u64>]) -> Option<Vec<usize>> {
+        let start = polled.first()?.start;
+        let (block, own) = (self.memory.find(start)?, self.streams.get(handle).ok()?);
         let is_user = |&other: &Handle| {
             let stream = self.streams.get(other).ok().filter(|_| other != handle);
             stream.is_some_and(|stream| match (&stream.kernel, stream.queue.front()) {
@@ -57,10 +56,13 @@ impl State {
                 _ => false,
             })
         };
-        block.kind.is_host_visible()
-            || block.holds_signal
-            || block.history.has_unseen_write(polled, &own.clock)
-            || self.busy.iter().any(is_user)
+        let mut signallers = block.history.unseen_writers(polled, &own.clock);
+        signallers.extend(self.busy.iter().copied().filter(is_user));
+        let is_signalled =
+            block.kind.is_host_visible() || block.holds_signal || !signallers.is_empty();
+        let theirs = (signallers.iter()).filter_map(|&it| Some(self.streams.get(it).ok()?.device));
+        let peers = self.devices[own.device].peers.iter().copied();
+        is_signalled.then(|| theirs.chain(peers).chain([own.device]).collect())
     }
 
     /// Whether a device's kernels can reach `address`.
