@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::decode::{Decoded, decode};
-use super::exec::plain::quicken;
+use super::exec::plain::{Constants, quicken};
 use super::family::Family;
 use super::inst::{Condition, Control, Inst};
 use super::interface::Region;
@@ -21,6 +21,7 @@ pub struct Code {
     /// Each slot's offset in the image.
     pub offsets: Vec<u64>,
     indices: HashMap<u64, u32>,
+    constants: Constants,
 }
 
 impl Code {
@@ -87,7 +88,8 @@ impl Code {
                             }
                     )
             );
-            self.push(start, quicken(decoded.inst), 1);
+            let inst = quicken(decoded.inst, &mut self.constants);
+            self.push(start, inst, 1);
             if last {
                 return first;
             }

@@ -40,6 +40,34 @@ impl Footprint {
         *self.word(last) |= bits & u64::MAX >> (end.wrapping_neg() % 64);
     }
 
+    /// Adds `bytes`, at most 16, at each of `starts`, if the range that holds them all lies in one
+    /// page. Returns whether it does.
+    #[inline(always)]
+    pub fn add_close(
+        &mut self,
+        all: Range<u64>,
+        starts: impl Iterator<Item = u64>,
+        bytes: u32,
+    ) -> bool {
+        let page = |at: u64| at as usize / 64 / PAGE_WORDS;
+        let Some(Some(words)) = self
+            .pages
+            .get_mut(page(all.start))
+            .filter(|_| page(all.start) == page(all.end - 1))
+        else {
+            return false;
+        };
+        let bits = (1u64 << bytes) - 1;
+        for start in starts {
+            let (word, shift) = (start as usize / 64, start as u32 % 64);
+            words[word % PAGE_WORDS] |= bits << shift;
+            if shift + bytes > 64 {
+                words[(word + 1) % PAGE_WORDS] |= bits >> (64 - shift);
+            }
+        }
+        true
+    }
+
     /// Whether the set is known to hold a range already. Only short ranges are looked into.
     #[inline(always)]
     pub fn covers(&self, start: u64, end: u64) -> bool {

@@ -1,6 +1,6 @@
 //! Instructions as the decoder leaves them: every field resolved, ready to run.
 
-use super::exec::plain::Plain;
+use super::exec::plain::{Packed, Plain};
 use super::semantics::kernel::Kernel;
 use super::semantics::rounding::Exact;
 
@@ -411,6 +411,8 @@ pub enum Inst {
     /// Quicker forms of the two before, which the decoder itself never gives.
     Plain(Plain),
     PlainPair(Box<[Plain; 2]>),
+    Shaped(Plain),
+    Packed(Packed),
     Cross(Cross),
     /// Each 16 lanes hold the whole of A and B.
     Wmma(Wmma),

@@ -250,7 +250,8 @@ impl Listing {
                 self.output_modifiers(valu);
             }
             Inst::Valu(valu) => self.valu(valu),
-            Inst::Plain(plain) => self.valu(&plain.valu),
+            Inst::Plain(plain) | Inst::Shaped(plain) => self.valu(&plain.valu),
+            Inst::Packed(packed) => packed.pair.iter().for_each(|valu| self.valu(valu)),
             Inst::PlainPair(pair) => pair.iter().for_each(|plain| self.valu(&plain.valu)),
             Inst::Pair(pair) => pair.iter().for_each(|valu| self.valu(valu)),
             Inst::Cross(cross) => {

@@ -4,6 +4,8 @@
 //! the mnemonic of each opcode, and `semantics` what that means. `run` deals a dispatch out to
 //! threads, `schedule` interleaves the waves of each, and `exec` runs one of them, 32 lanes a step.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod code;
 mod decode;
 mod exec;
@@ -17,6 +19,7 @@ mod launch;
 mod listing;
 mod opcodes;
 mod row;
+mod rowwise;
 mod run;
 mod schedule;
 mod semantics;

@@ -13,6 +13,9 @@ pub struct Row([u32; LANES]);
 /// The low and high words of an operand. Narrower operands leave the second row unread.
 pub type Rows = [Row; 2];
 
+/// Sixteen lanes of a register: the first half of a row, or the second.
+pub type Side = [u32; LANES / 2];
+
 impl Row {
     pub const ZERO: Row = Row::splat(0);
 
@@ -28,6 +31,16 @@ impl Row {
             row.0[lane] = value(lane);
         }
         row
+    }
+
+    #[inline(always)]
+    pub fn side(&self, index: usize) -> &Side {
+        &self.0.as_chunks().0[index]
+    }
+
+    #[inline(always)]
+    pub fn side_mut(&mut self, index: usize) -> &mut Side {
+        &mut self.0.as_chunks_mut().0[index]
     }
 
     /// Replaces each lane by `f` of it.
@@ -163,7 +176,9 @@ impl Host {
         #[cfg(target_arch = "x86_64")]
         let vectors = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("fma")
+            && is_x86_feature_detected!("f16c")
             && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt");
         #[cfg(not(target_arch = "x86_64"))]
         let vectors = true;
@@ -182,7 +197,7 @@ impl Host {
         #[cfg(target_arch = "x86_64")]
         if self.vectors {
             #[inline(never)]
-            #[target_feature(enable = "avx2,fma,bmi1,popcnt")]
+            #[target_feature(enable = "avx2,fma,f16c,bmi1,bmi2,popcnt")]
             fn with_vectors<R>(f: impl FnOnce() -> R) -> R {
                 f()
             }

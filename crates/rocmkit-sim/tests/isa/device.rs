@@ -1,7 +1,7 @@
 //! The least runtime that the interpreter needs: some allocations and a loaded image.
 
-use std::cell::Cell;
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::Pod;
 use object::LittleEndian as LE;
@@ -10,7 +10,7 @@ use object::read::elf::{FileHeader, ProgramHeader, Sym};
 use rocmkit_sim::isa::{self, Dispatch, Memory, Outcome, Program, Region};
 
 struct Allocation {
-    words: Box<[Cell<u64>]>,
+    words: Box<[AtomicU64]>,
     len: usize,
     writable: bool,
 }
@@ -26,7 +26,7 @@ fn base(index: usize) -> u64 {
     ((index as u64 + 1) << 36) - 256
 }
 
-// SAFETY: each region is the whole of a boxed slice of cells, which lives as long as the device.
+// SAFETY: each region is the whole of a boxed slice of atomics, which lives as long as the device.
 unsafe impl Memory for Device {
     fn region(&self, address: u64) -> Option<Region> {
         let index = (address.checked_add(256)? >> 36).checked_sub(1)? as usize;
@@ -89,7 +89,7 @@ impl Device {
         let mut words = vec![0u64; len.div_ceil(8)];
         bytemuck::cast_slice_mut::<u64, u8>(&mut words)[..len]
             .copy_from_slice(bytemuck::cast_slice(data));
-        let words = words.into_iter().map(Cell::new).collect();
+        let words = words.into_iter().map(AtomicU64::new).collect();
         self.allocations.push(Allocation {
             words,
             len,
@@ -100,7 +100,10 @@ impl Device {
 
     pub fn download<T: Pod>(&self, address: u64) -> Vec<T> {
         let Allocation { words, len, .. } = &self.allocations[(address >> 36) as usize];
-        let words: Vec<u64> = words.iter().map(Cell::get).collect();
+        let words: Vec<u64> = words
+            .iter()
+            .map(|word| word.load(Ordering::Relaxed))
+            .collect();
         bytemuck::cast_slice(&bytemuck::cast_slice::<u64, u8>(&words)[..*len]).to_vec()
     }
 

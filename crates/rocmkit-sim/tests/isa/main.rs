@@ -22,4 +22,6 @@ mod libraries;
 #[cfg(not(windows))]
 mod memory;
 #[cfg(not(windows))]
+mod rows;
+#[cfg(not(windows))]
 mod values;

@@ -4,7 +4,7 @@ use super::wave::{Bank, Mode, Wave};
 use crate::isa::inst::modifier::{ABS, HIGH, NEG, SECOND_LOW, SECOND_NEG};
 use crate::isa::inst::{Dpp, ScalarDst, Src, Ty, Valu, sreg};
 use crate::isa::row::{Host, LANES, Row, Rows, active, has, join, mask_of};
-use crate::isa::semantics::float::{narrow, widen};
+use crate::isa::semantics::float::widen;
 use crate::isa::semantics::kernel::Args;
 
 /// Room for the sources that are not simply registers, and for two results.
@@ -88,17 +88,6 @@ impl Workspace {
             ($i:literal, $room:ident, $dpp:expr) => {{
                 let src = &valu.src[$i];
                 match src.vgpr {
-                    // Mixed-precision code is mostly these.
-                    Some(index)
-                        if src.ty == Ty::F16
-                            && src.modifiers & !HIGH == 0
-                            && ieee
-                            && valu.dpp.is_none() =>
-                    {
-                        let (row, shift) = (&bank[index], if src.modifiers == 0 { 0 } else { 16 });
-                        $room[0] = Row::from_fn(|lane| widen(row[lane] >> shift).to_bits());
-                        &*$room
-                    }
                     _ if !(src.direct && ieee) => {
                         lanes &= prepare(host, src, $dpp, wave, half, $room);
                         &*$room
@@ -159,13 +148,13 @@ fn store(valu: &Valu, result: &Rows, lanes: u32, bank: &mut Bank) {
 
 /// Reads each lane's value from the lane that `dpp` names. Returns the lanes that may be written.
 #[inline(always)]
-pub fn shuffle(dpp: &Dpp, across: bool, exec: u32, half: usize, row: &mut Row) -> u32 {
+pub fn shuffle(host: Host, dpp: &Dpp, across: bool, exec: u32, half: usize, row: &mut Row) -> u32 {
     let readable = if dpp.fetch_inactive { u32::MAX } else { exec };
-    let from = |lane: usize| {
-        (lane & 16) ^ (usize::from(across) * 16) | usize::from(dpp.from[lane % 16] & 15)
-    };
-    let valid = mask_of(|lane| (dpp.from[lane % 16] < 16) & (readable >> from(lane) & 1 != 0));
-    let moved = Row::from_fn(|lane| row[from(lane)]);
+    let within = Row::from_fn(|lane| dpp.from[lane % 16].into());
+    let from =
+        Row::from_fn(|lane| (lane as u32 & 16) ^ (u32::from(across) * 16) | within[lane] & 15);
+    let valid = mask_of(|lane| (within[lane] < 16) & (readable >> from[lane] & 1 != 0));
+    let moved = host.permute(row, &from);
     *row = Row::from_fn(|lane| if has(valid, lane) { moved[lane] } else { 0 });
     (dpp.enabled >> (half * LANES)) as u32 & if dpp.zero_fill { u32::MAX } else { valid }
 }
@@ -185,6 +174,28 @@ fn flush(ty: Ty, rows: &mut Rows) {
     }
 }
 
+/// Applies a source's modifiers to its top word, and extends a half to a word. An `f16` stays one.
+#[inline(always)]
+pub fn shape(src: &Src, row: &Row) -> Row {
+    let given = |modifier: u8, bits: u32| match src.modifiers & modifier {
+        0 => 0,
+        _ => bits,
+    };
+    let signs = |x: u32, sign: u32| x & !given(ABS, sign) ^ given(NEG, sign);
+    let (mut row, shift) = (*row, given(HIGH, 16));
+    match src.ty {
+        Ty::U16 | Ty::F16 | Ty::H16 => row.apply(|x| signs(x >> shift & 0xffff, 1 << 15)),
+        Ty::I16 => row.apply(|x| (x >> shift) as i16 as u32),
+        Ty::PkF16 | Ty::PkBf16 => {
+            let up = given(SECOND_LOW, 16);
+            let negate = given(NEG, 1 << 15) | given(SECOND_NEG, 1 << 31);
+            row.apply(|x| (x >> shift & 0xffff | x << up & 0xffff_0000) ^ negate);
+        }
+        _ => row.apply(|x| signs(x, 1 << 31)),
+    }
+    row
+}
+
 /// Brings a source into the form that kernels take. Returns the lanes that may be written.
 #[inline(always)]
 fn prepare(
@@ -200,47 +211,20 @@ fn prepare(
         move || {
             let mut low = wave.row(src, half);
             let lanes = match dpp {
-                Some(dpp) => shuffle(dpp, false, wave.exec(half), half, &mut low),
+                Some(dpp) => shuffle(host, dpp, false, wave.exec(half), half, &mut low),
                 None => u32::MAX,
             };
-            let given = |modifier: u8, bits: u32| {
-                if src.modifiers & modifier == 0 {
-                    0
-                } else {
-                    bits
-                }
-            };
-            let signs =
-                |row: &mut Row, sign: u32| row.apply(|x| x & !given(ABS, sign) ^ given(NEG, sign));
-            let shift = given(HIGH, 16);
-            match src.ty {
-                Ty::Void | Ty::B32 | Ty::F32 => signs(&mut low, 1 << 31),
-                Ty::B64 | Ty::I64 | Ty::F64 => {
-                    rows[1] = match src.vgpr {
-                        Some(index) => wave.banks[half].pair(index)[1],
-                        None => Row::splat((wave.get(src.scalar) >> 32) as u32),
-                    };
-                    signs(&mut rows[1], 1 << 31);
-                }
-                Ty::PkF16 | Ty::PkBf16 => {
-                    let (up, negate) = (
-                        given(SECOND_LOW, 16),
-                        given(NEG, 1 << 15) | given(SECOND_NEG, 1 << 31),
-                    );
-                    low.apply(|x| (x >> shift & 0xffff | x << up & 0xffff_0000) ^ negate);
-                }
-                Ty::I16 => low.apply(|x| (x >> shift) as i16 as u32),
-                Ty::U16 | Ty::F16 | Ty::H16 => {
-                    low.apply(|x| x >> shift & 0xffff);
-                    signs(&mut low, 1 << 15);
-                }
-            }
             rows[0] = low;
+            if src.ty.is_wide() {
+                rows[1] = wave.high_row(src, half);
+            }
+            let top = &mut rows[usize::from(src.ty.is_wide())];
+            *top = shape(src, top);
             if wave.mode.flushes_inputs(src.ty) {
                 flush(src.ty, rows);
             }
             if src.ty == Ty::F16 {
-                rows[0].apply(|x| widen(x).to_bits());
+                rows[0] = host.widen(&rows[0]);
             }
             lanes
         },
@@ -261,7 +245,7 @@ fn finish(host: Host, valu: &Valu, mode: Mode, args: &Args, lanes: u32, rows: &m
                 if mode.saturates_f16() {
                     saturate_f16(&mut rows[0]);
                 }
-                rows[0].apply(|x| narrow(f32::from_bits(x)));
+                rows[0] = host.narrow(&rows[0]);
             }
             if mode.rounding(ty) != 0 && valu.omod == 0 {
                 redirect(valu, mode.rounding(ty), args, lanes, rows);

@@ -11,12 +11,12 @@ use crate::isa::row::{Host, LANES, Row, active, has, join, mask_of};
 pub fn run(host: Host, cross: &Cross, wave: &mut Wave) -> Step {
     host.run(
         #[inline(always)]
-        move || run_inlined(cross, wave),
+        move || run_inlined(host, cross, wave),
     )
 }
 
 #[inline(always)]
-fn run_inlined(&Cross { op, ref src, dst }: &Cross, wave: &mut Wave) -> Step {
+fn run_inlined(host: Host, &Cross { op, ref src, dst }: &Cross, wave: &mut Wave) -> Step {
     let uniform = |wave: &Wave, i: usize| wave.get(src[i].scalar) as u32;
     let chosen_lane = |wave: &Wave| uniform(wave, 1) as usize & (wave.halves() * LANES - 1);
     match op {
@@ -70,7 +70,7 @@ fn run_inlined(&Cross { op, ref src, dst }: &Cross, wave: &mut Wave) -> Step {
             };
             for half in 0..wave.halves() {
                 let mut row = wave.row(&src[0], half);
-                let lanes = shuffle(&dpp, across, wave.exec(half), half, &mut row);
+                let lanes = shuffle(host, &dpp, across, wave.exec(half), half, &mut row);
                 write(wave, half, dst, &row, lanes);
             }
         }
@@ -151,8 +151,7 @@ fn run_inlined(&Cross { op, ref src, dst }: &Cross, wave: &mut Wave) -> Step {
                     |row: &Row| Row::from_fn(|lane| if has(exec, lane) { row[lane] } else { 0 });
                 let row = match op {
                     CrossOp::Pull(_) => {
-                        let data = live(&second);
-                        Row::from_fn(|lane| data[partner(lane)])
+                        host.permute(&live(&second), &Row::from_fn(|lane| partner(lane) as u32))
                     }
                     CrossOp::Push(_) => {
                         let mut row = Row::ZERO;

@@ -5,7 +5,8 @@
 
 use std::arch::x86_64::*;
 
-use crate::isa::row::Row;
+use crate::isa::avx2::{has_step, sides_agree};
+use crate::isa::row::{LANES, Row};
 
 /// Reads `bytes` at `base + offsets[lane]` into the lane of as many rows as that takes.
 /// Less than a word is zero-extended.
@@ -13,19 +14,52 @@ use crate::isa::row::Row;
 /// # Safety
 ///
 /// Each of the 32 addresses must be valid for `bytes`, which is 1, 2, 4, 8, 12 or 16.
-#[inline]
+#[inline(never)]
 #[target_feature(enable = "avx2")]
 pub unsafe fn gather(base: *const u8, offsets: &Row, bytes: u8, rows: &mut [Row; 4]) {
+    if bytes == 4 && offsets[0] < offsets[LANES - 1] && has_step(offsets, 4) {
+        // SAFETY: the lanes' words follow each other, so together they make this array.
+        *rows[0] = unsafe {
+            base.add(offsets[0] as usize)
+                .cast::<[u32; LANES]>()
+                .read_unaligned()
+        };
+        return;
+    }
+    // Often all lanes read one address, or both 16 read the same ones. Those are read only once.
+    let distinct = match sides_agree(std::slice::from_ref(offsets)) {
+        true if has_step(offsets, 0) => 8,
+        true => 16,
+        false => LANES,
+    };
     // For each eight lanes, `$rows` gives a vector for each row.
     macro_rules! eights {
         (|$at:ident| $rows:expr) => {{
-            for first in [0, 8, 16, 24] {
+            let read = |first: usize| {
                 let $at = |lane: usize| base.wrapping_add(offsets[first + lane] as usize);
                 // SAFETY: each arm reads no more than `bytes` at a lane's address.
-                let vectors = unsafe { $rows };
+                unsafe { $rows }
+            };
+            let mut write = |first: usize, vectors: &[__m256i]| {
                 for (row, vector) in rows.iter_mut().zip(vectors) {
                     // SAFETY: a row has eight words from `first` on.
-                    unsafe { _mm256_storeu_si256(row[first..].as_mut_ptr().cast(), vector) };
+                    unsafe { _mm256_storeu_si256(row[first..].as_mut_ptr().cast(), *vector) };
+                }
+            };
+            let vectors = read(0);
+            write(0, &vectors);
+            if distinct == 8 {
+                [8, 16, 24]
+                    .into_iter()
+                    .for_each(|first| write(first, &vectors));
+            } else if distinct == 16 {
+                write(16, &vectors);
+                let vectors = read(8);
+                write(8, &vectors);
+                write(24, &vectors);
+            } else {
+                for first in [8, 16, 24] {
+                    write(first, &read(first));
                 }
             }
         }};

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::barrier::SplitBarrier;
 use super::wave::{UNINITIALISED, Wave};
 use super::{Step, Stop};
-use crate::isa::inst::{Address, Transfer};
+use crate::isa::inst::{Action, Address, Transfer};
 use crate::isa::interface::FaultKind;
 use crate::isa::row::{Host, Row, active, join};
 
@@ -108,10 +108,53 @@ impl Lds {
         transfer: &Transfer,
         wave: &mut Wave,
     ) -> Step {
+        let loaded = host.run(
+            #[inline(always)]
+            || self.simple_load(host, address, transfer, wave),
+        );
+        if loaded {
+            return Ok(());
+        }
         host.run(
             #[inline(always)]
             move || self.run_inlined(host, address, transfer, wave),
         )
+    }
+
+    /// Does a load by all the lanes of a wave32 if there is nothing to report, as for most.
+    /// Otherwise it does nothing, and returns false.
+    #[inline(always)]
+    fn simple_load(
+        &mut self,
+        host: Host,
+        address: &Address,
+        transfer: &Transfer,
+        wave: &mut Wave,
+    ) -> bool {
+        let is_whole = wave.halves() == 1 && wave.exec(0) == u32::MAX;
+        if !(is_whole
+            && self.unsettled.is_empty()
+            && matches!(transfer.action, Action::Load { .. }))
+        {
+            return false;
+        }
+        let (vaddr, offsets, count) = parts(address);
+        let base = wave.banks[0][vaddr];
+        let last = u64::from(host.extent(&base).1) + u64::from(offsets[0].max(offsets[1]));
+        if last + u64::from(transfer.bytes) > self.len.into() {
+            return false;
+        }
+        wave.outstanding.issue();
+        let (mut transfer, words) = (*transfer, self.words.as_mut_ptr());
+        for &offset in &offsets[..count] {
+            // SAFETY: every lane ends within `len` bytes, which `words` covers. Only an atomic can fail.
+            let _ = unsafe {
+                let first = words.byte_add(offset as usize).cast();
+                transfer.run(host, first, &base, u32::MAX, &mut wave.banks[0])
+            };
+            transfer.dst = transfer.dst.wrapping_add(transfer.bytes / 4);
+        }
+        true
     }
 
     #[inline(always)]
@@ -125,11 +168,7 @@ impl Lds {
         wave.outstanding.issue();
         for half in 0..wave.halves() {
             let exec = wave.exec(half);
-            let (vaddr, offsets, count) = match *address {
-                Address::LdsPair { vaddr, offsets } => (vaddr, offsets, 2),
-                Address::Lds { vaddr, offset } => (vaddr, [offset; 2], 1),
-                _ => unreachable!("not an LDS address"),
-            };
+            let (vaddr, offsets, count) = parts(address);
             let base = wave.banks[half][vaddr];
             let mut transfer = *transfer;
             for offset in &offsets[..count] {
@@ -232,6 +271,16 @@ impl Lds {
             }
         }
         Ok(())
+    }
+}
+
+/// The register of an LDS address, its offsets, and how many of those there are.
+#[inline(always)]
+fn parts(address: &Address) -> (u8, [u32; 2], usize) {
+    match *address {
+        Address::LdsPair { vaddr, offsets } => (vaddr, offsets, 2),
+        Address::Lds { vaddr, offset } => (vaddr, [offset; 2], 1),
+        _ => unreachable!("not an LDS address"),
     }
 }
 

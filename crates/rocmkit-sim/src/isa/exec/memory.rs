@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{Ordering, fence};
 
+use super::global::record;
 use super::lds::Lds;
 use super::stray::Base;
 use super::wave::{Bank, Wave};
@@ -297,12 +298,26 @@ impl Machine<'_> {
                 Action::Store { .. } => &mut mapped.written,
                 Action::Atomic { .. } => &mut mapped.atomic,
             };
-            record(footprint, start, &offsets, inside, transfer.bytes.into());
+            record(
+                self.host,
+                footprint,
+                start,
+                &offsets,
+                inside,
+                transfer.bytes.into(),
+            );
             if transfer.is_poll {
                 self.polled = Some(address);
                 self.polled_bytes +=
                     (bytes * u64::from(inside.count_ones())) << u8::from(transfer.writes());
-                begin_poll(transfer, &mut mapped.polled, start, &offsets, inside);
+                begin_poll(
+                    self.host,
+                    transfer,
+                    &mut mapped.polled,
+                    start,
+                    &offsets,
+                    inside,
+                );
             }
             // The kernel's own fences are not run, so the host keeps each wave's accesses in order.
             // On x86-64 that takes no instruction.
@@ -393,38 +408,17 @@ impl Machine<'_> {
 
 /// Keeps a poll behind the wave's earlier stores, and notes an atomic as a poll too.
 #[cold]
-fn begin_poll(transfer: &Transfer, polled: &mut Footprint, origin: u64, offsets: &Row, lanes: u32) {
+fn begin_poll(
+    host: Host,
+    transfer: &Transfer,
+    polled: &mut Footprint,
+    origin: u64,
+    offsets: &Row,
+    lanes: u32,
+) {
     fence(Ordering::SeqCst);
     if transfer.writes() {
-        record(polled, origin, offsets, lanes, transfer.bytes.into());
-    }
-}
-
-/// Adds the lanes' accesses to a footprint, with neighbours joined. `lanes` is not empty.
-#[inline(always)]
-fn record(footprint: &mut Footprint, origin: u64, offsets: &Row, lanes: u32, bytes: u32) {
-    // The lanes that go on where the one before ends, or repeat its access.
-    let before = Row::from_fn(|lane| offsets[lane.saturating_sub(1)]);
-    let near = mask_of(|lane| {
-        (offsets[lane] >= before[lane]) & (offsets[lane].wrapping_sub(before[lane]) <= bytes)
-    });
-    let joined = near & lanes & lanes << 1;
-    if lanes == u32::MAX && joined.count_zeros() > 4 {
-        let (least, most) = offsets.iter().fold((u32::MAX, 0), |(least, most), &x| {
-            (least.min(x), most.max(x))
-        });
-        if footprint.covers(
-            origin + u64::from(least),
-            origin + u64::from(most) + u64::from(bytes),
-        ) {
-            return;
-        }
-    }
-    for (first, last) in active(lanes & !joined).zip(active(lanes & !(joined >> 1))) {
-        footprint.add(
-            origin + u64::from(offsets[first]),
-            origin + u64::from(offsets[last]) + u64::from(bytes),
-        );
+        record(host, polled, origin, offsets, lanes, transfer.bytes.into());
     }
 }
 

@@ -6,19 +6,20 @@ mod control;
 mod cross;
 #[cfg(target_arch = "x86_64")]
 mod gather;
+mod global;
 pub mod lds;
-mod matrix;
 mod memory;
 pub mod plain;
 mod stray;
 mod transfer;
+mod transpose;
 pub mod wave;
 mod whole;
 mod wmma;
 
 use lds::Lds;
-use plain::Plain;
 use wave::Wave;
+use wmma::Layout;
 
 use super::code::{Code, Slot};
 use super::inst::{Address, Condition, Control, Inst, Salu, ScalarDst, sreg};
@@ -78,6 +79,7 @@ pub struct Machine<'a> {
     pub image_base: u64,
     kernarg: u64,
     work: alu::Workspace,
+    matrices: wmma::Workspace,
 }
 
 #[inline(always)]
@@ -110,6 +112,7 @@ impl<'a> Machine<'a> {
             image_base,
             kernarg,
             work: alu::Workspace::new(),
+            matrices: wmma::Workspace::new(),
         }
     }
 
@@ -189,16 +192,20 @@ impl<'a> Machine<'a> {
                     pair[0].run(wave);
                     pair[1].run(wave);
                 },
-                Inst::Valu(valu) | Inst::Plain(Plain { valu, .. }) => {
-                    self.work.run(host, valu, None, wave)
-                }
+                // SAFETY: as above.
+                Inst::Shaped(op) if plain => unsafe { op.run_shaped(host, wave) },
+                // SAFETY: as above.
+                Inst::Packed(op) if plain => unsafe { op.run(host, wave) },
+                Inst::Packed(op) => self.work.run(host, &op.pair[0], Some(&op.pair[1]), wave),
+                Inst::Valu(valu) => self.work.run(host, valu, None, wave),
+                Inst::Plain(op) | Inst::Shaped(op) => self.work.run(host, &op.valu, None, wave),
                 Inst::Pair(pair) => self.work.run(host, &pair[0], Some(&pair[1]), wave),
                 Inst::PlainPair(pair) => {
                     self.work
-                        .run(host, &pair[0].valu, Some(&pair[1].valu), wave)
+                        .run(host, &pair[0].valu, Some(&*pair[1].valu), wave)
                 }
                 Inst::Cross(op) => check!(cross::run(host, op, wave)),
-                Inst::Wmma(op) => wmma::run(host, op, wave),
+                Inst::Wmma(op) => self.matrices.run(host, op, Layout::Copied, wave),
                 Inst::Memory(
                     address @ (Address::Lds { .. } | Address::LdsPair { .. }),
                     transfer,
@@ -206,9 +213,11 @@ impl<'a> Machine<'a> {
                     check!(lds.run(host, address, transfer, wave));
                 }
                 Inst::Memory(address, transfer) => {
-                    check!(self.vector_memory(address, transfer, wave, lds))
+                    if !self.simple_global(address, transfer, wave) {
+                        check!(self.vector_memory(address, transfer, wave, lds))
+                    }
                 }
-                Inst::SpreadWmma(op) => matrix::multiply(host, op, wave),
+                Inst::SpreadWmma(op) => self.matrices.run(host, op, Layout::Spread, wave),
                 Inst::TransposedLoad(address, transfer) => {
                     check!(self.transposed_load(address, transfer, wave, lds))
                 }

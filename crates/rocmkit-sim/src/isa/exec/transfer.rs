@@ -71,13 +71,25 @@ impl Transfer {
         lanes: u32,
         bank: &mut Bank,
     ) -> Result<(), usize> {
+        #[cfg(target_arch = "x86_64")]
+        if let Action::Load {
+            signed: false,
+            part: Part::Whole,
+        } = self.action
+            && lanes == u32::MAX
+            && host.has_vectors()
+        {
+            // SAFETY: the host has AVX2, and all 32 addresses are valid.
+            unsafe { super::gather::gather(base, offsets, self.bytes, bank.four_mut(self.dst)) };
+            return Ok(());
+        }
         host.run(
             #[inline(always)]
             // SAFETY: the caller's promise is passed on.
             move || unsafe {
                 match self.action {
                     Action::Load { .. } => self.load(host, base, offsets, lanes, bank),
-                    Action::Store { part } => self.store(part, base, offsets, lanes, bank),
+                    Action::Store { part } => self.store(host, part, base, offsets, lanes, bank),
                     Action::Atomic { f, returns } => {
                         return self.atomic(f, returns, base, offsets, lanes, bank);
                     }
@@ -113,9 +125,7 @@ impl Transfer {
         let Action::Load { signed, part } = self.action else {
             return;
         };
-        let dst: &mut [Row; 4] = bank.0[usize::from(self.dst)..]
-            .first_chunk_mut()
-            .expect("the bank has spare rows");
+        let dst = bank.four_mut(self.dst);
         let narrow = self.bytes < 4;
         let (old, count) = (dst[0], usize::from(self.bytes.div_ceil(4)));
         match host.has_vectors() {
@@ -191,7 +201,15 @@ impl Transfer {
     ///
     /// As for [`run`](Self::run).
     #[inline(always)]
-    unsafe fn store(&self, part: Part, base: *mut u8, offsets: &Row, lanes: u32, bank: &Bank) {
+    unsafe fn store(
+        &self,
+        host: Host,
+        part: Part,
+        base: *mut u8,
+        offsets: &Row,
+        lanes: u32,
+        bank: &Bank,
+    ) {
         let data = &bank.0[usize::from(self.data)..][..4];
         let shift = if part == Part::High { 16 } else { 0 };
         let word = |index: usize, lane: usize| data[index][lane].to_le();
@@ -211,8 +229,7 @@ impl Transfer {
             1 => write!(|lane| (data[0][lane] >> shift) as u8),
             2 => write!(|lane| ((data[0][lane] >> shift) as u16).to_le()),
             4 if lanes == u32::MAX
-                && mask_of(|lane| offsets[lane] != offsets[0].wrapping_add(lane as u32 * 4))
-                    == 0
+                && host.has_step(offsets, 4)
                 && offsets[0] < offsets[LANES - 1] =>
             {
                 let words = *Row::from_fn(|lane| word(0, lane));

@@ -61,10 +61,12 @@ impl Mode {
 }
 
 /// The vector registers of 32 lanes. Those past 255 take the overhang of a malformed operand.
-pub struct Bank(pub [Row; Bank::SPARE + 8]);
+#[repr(transparent)]
+pub struct Bank(pub [Row; Bank::SPARE + 9]);
 
 impl Bank {
-    /// The first of four pairs of rows in which an instruction may keep its operands.
+    /// The first of four pairs of rows in which an instruction may keep its operands. One more
+    /// row follows, so that each of those starts a pair.
     pub const SPARE: usize = 256 + 8;
 
     /// A register and the next.
@@ -72,6 +74,14 @@ impl Bank {
     pub fn pair(&self, index: u8) -> &Rows {
         self.0[usize::from(index)..]
             .first_chunk()
+            .expect("the bank has spare rows")
+    }
+
+    /// A register and the next three.
+    #[inline(always)]
+    pub fn four_mut(&mut self, index: u8) -> &mut [Row; 4] {
+        self.0[usize::from(index)..]
+            .first_chunk_mut()
             .expect("the bank has spare rows")
     }
 }
@@ -203,6 +213,15 @@ impl Wave {
         match src.vgpr {
             Some(index) => self.banks[half][index],
             None => Row::splat(self.get(src.scalar) as u32),
+        }
+    }
+
+    /// The high words of a 64-bit source.
+    #[inline(always)]
+    pub fn high_row(&self, src: &Src, half: usize) -> Row {
+        match src.vgpr {
+            Some(index) => self.banks[half].pair(index)[1],
+            None => Row::splat((self.get(src.scalar) >> 32) as u32),
         }
     }
 }

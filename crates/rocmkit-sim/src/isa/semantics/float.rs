@@ -150,6 +150,29 @@ pub fn power_of_two(n: i32) -> f64 {
     f64::from_bits(((n + 1023) as u64) << 52)
 }
 
+/// Two to the power of `x`, from Taylor's series in `f64`. Unlike the library's, it vectorises.
+#[inline(always)]
+pub fn exp2(x: f32) -> f32 {
+    const TERMS: [f64; 14] = {
+        let (mut terms, mut n) = ([1.0; 14], 1);
+        while n < terms.len() {
+            terms[n] = terms[n - 1] * std::f64::consts::LN_2 / n as f64;
+            n += 1;
+        }
+        terms
+    };
+    // Adding this rounds to a whole number, and leaves that number's biased exponent in the low bits.
+    const ROUNDER: f64 = (3u64 << 51) as f64 + 1023.0;
+    let x = f64::from(x.clamp(-200.0, 200.0));
+    let rounded = x + ROUNDER;
+    let fraction = x - (rounded - ROUNDER);
+    let mut sum = 0.0;
+    for term in TERMS.iter().rev() {
+        sum = sum * fraction + term;
+    }
+    (sum * f64::from_bits(rounded.to_bits() << 52)) as f32
+}
+
 #[inline(always)]
 pub fn ldexp(x: f32, n: i32) -> f32 {
     (f64::from(x) * power_of_two(n.clamp(-400, 400))) as f32

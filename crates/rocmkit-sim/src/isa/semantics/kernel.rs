@@ -186,7 +186,7 @@ macro_rules! wide {
     (|$($name:ident: $t:ty),*| $body:expr) => {{
         use $crate::isa::semantics::kernel::{Input, Inputs, Kernel, each_lane};
         use $crate::isa::row::Rows;
-        #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma,bmi1,popcnt"))]
+        #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma,f16c,bmi1,bmi2,popcnt"))]
         unsafe fn rows(a: *const Rows, b: *const Rows, c: *const Rows, flags: u32, out: *mut Rows) -> u32 {
             let formula = |mut inputs: Inputs| {
                 $(let $name = <$t as Input>::take(&mut inputs);)*
@@ -199,4 +199,25 @@ macro_rules! wide {
     }};
 }
 
-pub(crate) use {serial, wide};
+/// As `wide`, but on x86-64 a function of `avx2` computes the row from three narrow sources.
+macro_rules! by_hand {
+    ($function:ident$(::<$argument:literal>)?, |$($name:ident: $t:ty),*| $body:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        let kernel = {
+            use $crate::isa::{avx2, row::Rows};
+            #[target_feature(enable = "avx2,fma,f16c,bmi1,bmi2,popcnt")]
+            unsafe fn rows(a: *const Rows, b: *const Rows, c: *const Rows, _: u32, out: *mut Rows) -> u32 {
+                // SAFETY: the caller of a `RowsFn` vouches for the pointers, and the references
+                // end before `out` is written.
+                unsafe { (*out)[0] = avx2::$function$(::<$argument>)?(&(*a)[0], &(*b)[0], &(*c)[0]) };
+                0
+            }
+            $crate::isa::semantics::kernel::Kernel { rows: Some(rows), ..serial!(|$($name: $t),*| $body) }
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let kernel = wide!(|$($name: $t),*| $body);
+        kernel
+    }};
+}
+
+pub(crate) use {by_hand, serial, wide};

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::divide::{double, single};
 use super::float::*;
-use super::kernel::{Kernel, RowsFn, each_lane, serial, wide};
+use super::kernel::{Kernel, RowsFn, by_hand, each_lane, serial, wide};
 use super::packed::{DOT2_BF16, DOT2_F16, dot2};
 use super::rounding::Exact;
 use crate::isa::inst::Ty::{self, *};
@@ -259,7 +259,7 @@ const PACK_UNORM: Kernel = serial!(|a: f32, b: f32| unorm(a) | unorm(b) << 16);
 const RCP: Kernel = wide!(|a: f32| flush(1.0 / flush(a)));
 const SQRT: Kernel = wide!(|a: f32| flush(a).sqrt());
 const RSQ: Kernel = wide!(|a: f32| (1.0 / f64::from(flush(a)).sqrt()) as f32);
-const EXP: Kernel = serial!(|a: f32| flush(f64::from(a).exp2() as f32));
+const EXP: Kernel = wide!(|a: f32| flush(exp2(a)));
 const LOG: Kernel = serial!(|a: f32| f64::from(flush(a)).log2() as f32);
 const SIN: Kernel = serial!(|a: f32| sine(a, 0));
 const COS: Kernel = serial!(|a: f32| sine(a, 1));
@@ -432,7 +432,7 @@ static TABLE: &[Op] = &[
     op("v_msad_u8", &[B32; 4], serial!(|a: u32, b: u32, c: u32| byte_distance(a, b, true).wrapping_add(c))),
     op("v_xor3_b32", &[B32; 4], wide!(|a: u32, b: u32, c: u32| a ^ b ^ c)),
     op("v_mad_u16", &[U16; 4], MAD).saturating(serial!(|a: u32, b: u32, c: u32| (a * b + c).min(0xffff))),
-    op("v_perm_b32", &[B32; 4], wide!(|a: u32, b: u32, selectors: u32| permute_bytes(a, b, selectors))),
+    op("v_perm_b32", &[B32; 4], by_hand!(permute_bytes, |a: u32, b: u32, selectors: u32| permute_bytes(a, b, selectors))),
     op("v_xad_u32", &[B32; 4], wide!(|a: u32, b: u32, c: u32| (a ^ b).wrapping_add(c))),
     op("v_lshl_add_u32", &[B32; 4], wide!(|a: u32, n: u32, c: u32| (a << (n & 31)).wrapping_add(c))),
     op("v_add_lshl_u32", &[B32; 4], wide!(|a: u32, b: u32, n: u32| a.wrapping_add(b) << (n & 31))),
