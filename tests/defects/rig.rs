@@ -9,7 +9,7 @@ use std::process::Output;
 const WORKAROUND: &str = "ROCMKIT_TEST_WORKAROUND";
 
 /// The simulator with no profile, for a defect of a real library.
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 pub const IDEAL: &str = "";
 
 /// Asserts that `scenario` passes under each of `profiles`.

@@ -101,6 +101,24 @@ device_tests! {
         Ok(())
     }
 
+    fn a_threads_destructor_can_wait_for_a_callback() -> Result<()> {
+        /// On Windows, no new thread starts until this has been dropped.
+        struct Waits(rocmkit::Stream, mpsc::Sender<()>);
+        impl Drop for Waits {
+            fn drop(&mut self) {
+                let sender = self.1.clone();
+                self.0.callback(move || sender.send(()).unwrap()).unwrap();
+                self.0.synchronize().unwrap();
+            }
+        }
+        thread_local!(static KEPT: std::cell::Cell<Option<Waits>> = const { std::cell::Cell::new(None) });
+        let (sender, called) = mpsc::channel();
+        let waits = Waits(Rig::new().device.stream()?, sender);
+        std::thread::spawn(|| KEPT.set(Some(waits))).join().unwrap();
+        assert_eq!(called.try_recv(), Ok(()));
+        Ok(())
+    }
+
     fn reads_do_not_race_with_reads_nor_atomics_with_atomics() -> Result<()> {
         let rig = Rig::new();
         let (x, other) = (rig.holding(&[0_u32])?, rig.device.stream()?);

@@ -8,6 +8,7 @@
 //! The workgroups are dealt out to *workers*, one for each thread. With one worker, the seed alone
 //! decides all that happens.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
@@ -20,7 +21,8 @@ use super::interface::{Counts, Dispatch, Fault, Memory, Outcome, Region};
 use super::launch::Launch;
 use super::schedule::{Residents, Scheduler};
 use super::space::{Space, Used};
-use crate::sync::acquire;
+use crate::status::from_panic;
+use crate::sync::{acquire, with_helpers};
 
 /// The most instructions that a worker runs in one slice.
 const SLICE: u64 = 1 << 22;
@@ -172,20 +174,26 @@ impl<M: Memory> Run<M> {
         M: Sync,
     {
         self.slice(program, is_charged, |crew, memory, workers| {
-            let Some((own, others)) = workers.split_first_mut() else {
-                return;
-            };
-            thread::scope(|scope| {
-                for other in others {
-                    let thread = thread::Builder::new().name("rocmkit-sim worker".into());
-                    if let Err(error) = thread.spawn_scoped(scope, || other.work(crew, memory)) {
-                        let why = format!("cannot start a thread for ROCMKIT_SIM_THREADS: {error}");
-                        own.last.fault = Some(Fault::launch(why));
-                        return crew.is_over.store(true, Relaxed);
+            if let [only] = workers {
+                return only.work(crew, memory);
+            }
+            // The calling thread takes the first, so each gets its turn even if no other thread comes.
+            workers.sort_by_key(|worker| worker.counts.instructions);
+            let (helpers, unclaimed) = (workers.len() - 1, Mutex::new(workers.iter_mut()));
+            let claim = || acquire(&unclaimed).next();
+            let started = with_helpers(helpers, &|| {
+                while let Some(worker) = claim() {
+                    let work = AssertUnwindSafe(|| worker.work(crew, memory));
+                    if let Err(panic) = catch_unwind(work) {
+                        worker.last.fault = Some(Fault::launch(from_panic(&*panic).text));
+                        crew.is_over.store(true, Relaxed);
                     }
                 }
-                own.work(crew, memory);
             });
+            if let Err(error) = started {
+                let why = format!("cannot start a thread for ROCMKIT_SIM_THREADS: {error}");
+                workers[0].last.fault = Some(Fault::launch(why));
+            }
         })
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::branches::Place;
-use super::stream::Step;
+use super::stream::{Step, Stream};
 use super::submission::UNSENT;
 use super::{Handle, Marker, PROGRESS, Runtime, State, Task, draw};
 use crate::caller::{Caller, THREAD, thread_id};
@@ -14,6 +14,9 @@ use crate::status::{self, Failure, Result, ensure, failure};
 const MAX_QUEUE: usize = 1024;
 /// How long a host callback is held back if nobody waits for it, so that a missing wait shows.
 const CALLBACK_DELAY: Duration = Duration::from_millis(1);
+/// How long a stream's helper may take to start before other threads run its callbacks. On Windows no
+/// thread starts while another runs its destructors, and one of those may be waiting for the device.
+const HELPER_START: Duration = Duration::from_millis(500);
 /// How often a word that a stream waits for is looked at.
 const SIGNAL_POLL: Duration = Duration::from_millis(1);
 
@@ -22,7 +25,7 @@ const SIGNAL_POLL: Duration = Duration::from_millis(1);
 pub(super) enum Driver {
     /// One of the program's, in a call.
     Program,
-    /// The helper of this stream, which alone runs its host callbacks.
+    /// The helper of this stream, which runs its host callbacks.
     Helper(Handle),
     Pacer,
 }
@@ -34,6 +37,13 @@ pub(super) enum Advance {
     /// A kernel ran, and did nothing but wait.
     Waited,
     Blocked,
+}
+
+impl Stream {
+    fn lets_run_callback(&self, handle: Handle, driver: Driver) -> bool {
+        driver == Driver::Helper(handle)
+            || (self.helper_asked).is_some_and(|asked| asked.elapsed() > HELPER_START)
+    }
 }
 
 impl Runtime {
@@ -61,7 +71,7 @@ impl Runtime {
                         "cannot start a thread for host callbacks: {error}"
                     )
                 })?;
-                stream.has_helper = true;
+                (stream.has_helper, stream.helper_asked) = (true, Some(Instant::now()));
             }
             stream.callbacks += 1;
         }
@@ -232,7 +242,10 @@ impl Runtime {
         match self.advance(wanted, driver) {
             Advance::Ran => {}
             Advance::Waited => self.unlocked(std::thread::yield_now),
-            Advance::Blocked => self.sleep(self.awaits_signal().then_some(SIGNAL_POLL)),
+            Advance::Blocked => {
+                let lacks_helper = self.streams.iter().any(|(_, it)| it.helper_asked.is_some());
+                self.sleep((lacks_helper || self.awaits_signal()).then_some(SIGNAL_POLL));
+            }
         }
     }
 }
@@ -274,7 +287,7 @@ impl State {
         };
         stream.queue.front().is_some_and(|op| match &op.step {
             _ if op.sent == UNSENT => false,
-            Step::Run(Task::Callback(_)) => driver == Driver::Helper(handle),
+            Step::Run(Task::Callback(_)) => stream.lets_run_callback(handle, driver),
             Step::Run(task @ Task::Await(condition)) => {
                 stream.fault_for(op.caller.thread).is_some()
                     || self.is_lost(stream.device, task)
@@ -304,7 +317,7 @@ impl State {
                 .filter(|stream| stream.runner.is_none())?;
             match &stream.queue.front()?.step {
                 Step::Wait(marker) | Step::Follow(marker) => handle = marker.stream,
-                Step::Run(Task::Callback(_)) if driver != Driver::Helper(handle) => {
+                Step::Run(Task::Callback(_)) if !stream.lets_run_callback(handle, driver) => {
                     if !std::mem::replace(&mut stream.hurry, true) {
                         PROGRESS.notify_all();
                     }
@@ -321,6 +334,9 @@ fn help(handle: Handle) {
     let Ok(mut runtime) = Runtime::lock() else {
         return;
     };
+    if let Ok(stream) = runtime.streams.get_mut(handle) {
+        stream.helper_asked = None;
+    }
     let start = Instant::now();
     while runtime
         .streams

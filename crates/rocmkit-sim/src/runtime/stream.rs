@@ -61,6 +61,8 @@ pub struct Stream {
     /// Host callbacks in the queue. While there are any, a helper thread drives the stream.
     pub(super) callbacks: usize,
     pub(super) has_helper: bool,
+    /// When the helper was asked for, until it has started.
+    pub(super) helper_asked: Option<Instant>,
     /// Somebody is waiting for the helper.
     pub(super) hurry: bool,
     /// How many seeded choices were made for this stream, and how many tasks it has started.
@@ -198,6 +200,7 @@ impl State {
             tail: None,
             callbacks: 0,
             has_helper: false,
+            helper_asked: None,
             hurry: false,
             choices: 0,
             started: 0,
