@@ -66,7 +66,7 @@ const STEPS: &[Step] = &[
         linux::in_release(&Cargo::default(), "--no-run")
     }),
     step("dependent-no-libclang", dependent::no_libclang),
-    step("clippy", |on| platform::clippy(&on.linux()?)),
+    step("clippy", |on| platform::clippy(&on.linux()?).run()),
     step("doc", |on| platform::doc(on.linux()?)),
     step("kernels", |_| kernels::build(&[], true)),
     step("build", |on| linux::build(on).map(drop)),
@@ -88,10 +88,16 @@ const STEPS: &[Step] = &[
     step("dependent-headers", dependent::headers),
     step("kernel-crates", kernel_crates::on_linux),
     step("released-examples", released::examples),
-    step("windows-clippy", |on| platform::clippy(&on.windows()?)),
-    full("windows-doc", |on| platform::doc(on.windows()?)),
     step("windows-build", |on| windows::build(on).map(drop)),
-    step("windows-tests", windows::tests),
+    // Many of these spend their time waiting for Wine.
+    Step {
+        beside: Some(("windows-clippy", windows::clippy_ahead)),
+        ..step("windows-tests", windows::tests)
+    },
+    step("windows-clippy", |on| {
+        platform::clippy(&on.windows()?).run()
+    }),
+    full("windows-doc", |on| platform::doc(on.windows()?)),
     step("windows-wheel", windows::wheel),
     step("windows-released-api", released::windows_api),
     step("windows-dependent", dependent::windows),

@@ -1,6 +1,7 @@
 //! Cargo as the steps use it on each platform, and the checks that are the same on both.
 
 use std::path::PathBuf;
+use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, fs};
 
@@ -161,13 +162,11 @@ impl Platforms {
 }
 
 /// Lints every target with every feature.
-pub fn clippy(cargo: &Cargo) -> Result<()> {
+pub fn clippy(cargo: &Cargo) -> Command {
     let with_bridge = "--workspace --all-features";
-    cargo
-        .command(&format!(
-            "clippy --locked {with_bridge} --all-targets --keep-going -- -D warnings"
-        ))
-        .run()
+    cargo.command(&format!(
+        "clippy --locked {with_bridge} --all-targets --keep-going -- -D warnings"
+    ))
 }
 
 /// Builds the documentation, with warnings as errors.

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::platform::Platforms;
+use super::platform::{self, Platforms};
 use crate::cargo::{Cargo, DEVICE_TESTS, EVERYTHING};
 use crate::process::Run;
 use crate::setup::msvc::windows_path;
@@ -20,11 +20,21 @@ pub fn build(on: &Platforms) -> Result<Cargo> {
     with_standin(cargo)
 }
 
-/// Compiles what [`build`] will, in silence: that step reports any failure.
+/// Compiles what [`build`] will.
 pub fn build_ahead(on: &Platforms) {
+    ahead(on, builder);
+}
+
+/// Lints what the step `windows-clippy` will.
+pub fn clippy_ahead(on: &Platforms) {
+    ahead(on, platform::clippy);
+}
+
+/// Runs a later step's command in silence: that step reports any failure.
+fn ahead(on: &Platforms, command: fn(&Cargo) -> Command) {
     // Lets the step beside this one get past Cargo's lock first.
     thread::sleep(Duration::from_secs(5));
-    let _ = on.windows().and_then(|cargo| builder(&cargo).read());
+    let _ = on.windows().and_then(|cargo| command(&cargo).read());
 }
 
 fn builder(cargo: &Cargo) -> Command {
