@@ -20,6 +20,8 @@ fn new_operations() {
         ("s_mov_b32 s8, -1; v_s_sqrt_f16 s8, s2", [0x1234_4400, 0, 0], 0x4000),
         ("s_barrier_signal_isfirst -1; s_cselect_b32 s8, 1, 0; s_barrier_wait -1", [0; 3], 1),
         ("s_getreg_b32 s8, hwreg(HW_REG_MODE, 0, 12)", [0; 3], 0xf0),
+        ("s_mov_b32 s8, 7; s_getreg_b32 s8, hwreg(4, 13, 2)", [0; 3], 0),
+        ("s_setreg_imm32_b32 hwreg(26, 0, 2), 2; s_getreg_b32 s8, hwreg(HW_REG_MODE, 0, 8)", [0; 3], 0xf0),
     ];
     values::check_on(GFX1201, SCALAR, "v_mov_b32 v8, s8; v_mov_b32 v9, s9");
     #[rustfmt::skip]

@@ -17,7 +17,7 @@ use super::opcodes::Encoding;
 type Refusal = &'static str;
 pub type Decoding<T = Inst> = Result<T, Refusal>;
 
-pub const UNKNOWN: Refusal = "unknown instruction";
+pub const UNKNOWN: Refusal = "the simulator does not know the instruction";
 const NOT_SIMULATED: Refusal = "the instruction is not simulated";
 
 /// `len` bits of `word`, from bit `low` up.

@@ -49,8 +49,12 @@ fn field(field: Field) -> Field {
     let (register, mask) = match field.register {
         // Those two bits are gone from this register as well.
         hwreg::MODE => (hwreg::MODE, field.mask & !(0x300 >> field.shift)),
+        // HIP's `__smid` still reads the compute unit here, where gfx12 has state that is not modelled.
+        4 => (hwreg::MODE, 0),
         // The apertures are no longer here, and the counter that took their number is not modelled.
         15 => (hwreg::PERFORMANCE, field.mask),
+        // SCHED_MODE lets the code wait for its own results. Here each is ready at once, so no bit is kept.
+        26 => (hwreg::MODE, 0),
         29 => (hwreg::CYCLES_LOW, field.mask),
         30 => (hwreg::CYCLES_HIGH, field.mask),
         other => (other, field.mask),
