@@ -84,6 +84,15 @@ pub const ROCM_7_2_OPTIONAL: Set = Set {
     ..ROCM_7_2
 };
 
+/// hipBLASLt, of which tests only read the code. It lies apart, so that no search finds it.
+pub const HIPBLASLT: Set = Set {
+    folder: "hipblaslt-7.2",
+    part: "code",
+    libraries: Vec::new,
+    alone: || vec!["libhipblaslt1"],
+    ..ROCM_7_2
+};
+
 /// HIP, hipRTC and the headers of the default libraries.
 pub const ROCM_6_4: Set = Set {
     folder: "rocm-6.4",

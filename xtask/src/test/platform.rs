@@ -13,7 +13,7 @@ use crate::cargo::{Cargo, EVERYTHING};
 use crate::process::Run;
 use crate::setup::conda;
 use crate::setup::debian::{
-    LIB, ROCM_5_7, ROCM_6_4, ROCM_6_4_MATH, ROCM_7_2, ROCM_7_2_MATH, ROCM_7_2_OPTIONAL,
+    HIPBLASLT, LIB, ROCM_5_7, ROCM_6_4, ROCM_6_4_MATH, ROCM_7_2, ROCM_7_2_MATH, ROCM_7_2_OPTIONAL,
 };
 use crate::setup::msvc::Msvc;
 use crate::setup::system::{self, Tool};
@@ -91,6 +91,7 @@ impl Platforms {
         }
         if self.full {
             ROCM_6_4_MATH.ensure()?;
+            HIPBLASLT.ensure()?;
         }
         conda::client().map(|_| conda::hip()).transpose().map(drop)
     }
@@ -134,6 +135,7 @@ impl Platforms {
             .run_with("ROCMKIT_TEST_ROCM_7_2", ROCM_7_2.root()?)
             .run_with("ROCMKIT_TEST_ROCM_6_4", ROCM_6_4.root()?)
             .run_with("ROCMKIT_TEST_ROCM_5_7", ROCM_5_7.root()?)
+            .run_with("ROCMKIT_TEST_HIPBLASLT", HIPBLASLT.root()?)
             .run_with("ROCMKIT_TEST_ROCM_CONDA", conda::root(conda::HIP)?)
             .run_with("ROCMKIT_TEST_STANDIN", standin::root().join(standin::LINUX))
             .run_with("ROCMKIT_TEST_LLVM", system::llvm_bin())

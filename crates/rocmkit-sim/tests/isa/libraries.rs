@@ -10,6 +10,8 @@ use crate::assembly::text_section;
 use crate::decoder::{difference, disassemble};
 use crate::gpu::{GFX1100, GFX1151, GFX1201, Gpu, is_full_run};
 
+const ROCM: &str = "ROCMKIT_TEST_ROCM_7_2";
+
 /// An instruction with its register numbers, constants and offsets taken out. What is left is the
 /// opcode, the modifiers and the kind of each operand.
 fn form([first, second, third]: [u32; 3]) -> [u32; 3] {
@@ -130,27 +132,29 @@ fn real_rocm_libraries_use_only_forms_that_agree_with_llvm() {
     if is_full_run() {
         parts.extend(["librocsolver.so", "librocsparse.so"]);
     }
-    compare_libraries(GFX1151, &parts);
+    compare_libraries(ROCM, GFX1151, &parts);
 }
 
 #[test]
 #[ignore = "needs ROCm 7.2 and LLVM: run `cargo xtask test`"]
 fn real_rocm_code_for_other_families_agrees_with_llvm_too() {
     if !is_full_run() {
-        return compare_libraries(GFX1201, &["librocrand.so", "librocfft.so"]);
+        return compare_libraries(ROCM, GFX1201, &["librocrand.so", "librocfft.so"]);
     }
     let libraries = ["librocblas.so", "librocrand.so", "librocfft.so"];
-    // Tensile has no kernels in assembly for gfx1201, only those that are compiled.
-    compare_libraries(GFX1201, &[&libraries[..], &["gfx1201.hsaco"]].concat());
-    compare_libraries(
-        GFX1100,
-        &[&libraries[..], &["gfx1100.co", "gfx1100.hsaco"]].concat(),
-    );
+    let and = |parts: &[&'static str]| [&libraries[..], parts].concat();
+    // rocBLAS has no kernels in assembly for gfx1201, only those that are compiled.
+    compare_libraries(ROCM, GFX1201, &and(&["gfx1201.hsaco"]));
+    compare_libraries(ROCM, GFX1100, &and(&["gfx1100.co", "gfx1100.hsaco"]));
+    for gpu in [GFX1201, GFX1100] {
+        let parts = ["co", "hsaco"].map(|ending| format!("{}.{ending}", gpu.target));
+        compare_libraries("ROCMKIT_TEST_HIPBLASLT", gpu, &[&parts[0], &parts[1]]);
+    }
 }
 
-/// Compares the code in the files whose names have these parts.
-fn compare_libraries(gpu: Gpu, parts: &[&str]) {
-    let root = std::env::var_os("ROCMKIT_TEST_ROCM_7_2").expect("ROCMKIT_TEST_ROCM_7_2 is not set");
+/// Compares the code in the files whose names have these parts, under the root that `variable` names.
+fn compare_libraries(variable: &str, gpu: Gpu, parts: &[&str]) {
+    let root = std::env::var_os(variable).unwrap_or_else(|| panic!("{variable} is not set"));
     let mut files = Vec::new();
     files_under(&Path::new(&root).join("lib"), &mut files);
     files.sort();
