@@ -112,6 +112,12 @@ mod system {
     #[link(name = "kernel32")]
     unsafe extern "system" {
         fn SetDllDirectoryW(path: *const u16) -> i32;
+        safe fn SetConsoleCtrlHandler(handler: extern "system" fn(u32) -> i32, add: i32) -> i32;
+    }
+
+    /// The program gets Ctrl-C too, and decides whether to end, and with what status.
+    extern "system" fn keep_waiting(_event: u32) -> i32 {
+        1
     }
 
     /// Waits for the program, and exits with all 32 bits of its status.
@@ -127,7 +133,8 @@ mod system {
         let folder = root.folders[0].as_os_str().encode_wide();
         let folder: Vec<u16> = folder.chain([0]).collect();
         // SAFETY: the name ends with a zero.
-        if unsafe { SetDllDirectoryW(folder.as_ptr()) } == 0 {
+        let is_set = unsafe { SetDllDirectoryW(folder.as_ptr()) } != 0;
+        if !is_set || SetConsoleCtrlHandler(keep_waiting, 1) == 0 {
             return Err(std::io::Error::last_os_error().into());
         }
         std::process::exit(command.status()?.code().unwrap_or(1))

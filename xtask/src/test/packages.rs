@@ -6,6 +6,7 @@ use std::process::Command;
 use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
+use rocmkit_sdk::Search;
 
 use super::platform::Platforms;
 use crate::cargo::{Cargo, quote};
@@ -139,20 +140,26 @@ pub fn outside(on: &Platforms) -> Result<()> {
         .run()
 }
 
-/// The command that is installed in `folder` runs a program that is linked to AMD's runtime.
+/// The command that is installed in `folder` runs a program that is linked to AMD's runtime, and
+/// prints from a kernel.
 fn hip_program(folder: &Path, rocm: &Path) -> Result<()> {
-    let options = "-xhip -nogpuinc -nogpulib -no-hip-rt --offload-arch=gfx1151 -O1 -fno-exceptions \
-                   -D__HIP_PLATFORM_AMD__ -fuse-ld=lld -Wl,--allow-shlib-undefined -lamdhip64 -o program";
-    let mut clang = Command::new(system::llvm_bin().join("clang"));
+    let options = "-no-hip-rt --offload-arch=gfx1151 -O1 \
+                   -fuse-ld=lld -Wl,--allow-shlib-undefined -o hello";
+    let mut clang = Command::new(system::llvm_bin().join("clang++"));
     clang.current_dir(folder).args(options.split(' '));
-    clang.arg(paths::root().join("crates/rocmkit-cli/tests/cli/sim/program.hip"));
-    clang.arg("-I").arg(rocm.join("include"));
-    clang.arg("-L").arg(rocm.join(LIB)).run()?;
+    clang.arg(format!("--hip-path={}", paths::text(rocm)?));
+    clang.args(Search::isolated().root(rocm).find()?.compiler_args());
+    clang.arg(paths::root().join("crates/rocmkit-cli/tests/cli/sim/hello.hip"));
+    clang.arg("-L").arg(rocm.join(LIB)).arg("-lamdhip64");
+    clang.run()?;
     let mut run = (Cargo::default().without_rocm()).start(&folder.join("bin/rocmkit"));
-    run.args(["sim", "run", "--"]).arg(folder.join("program"));
+    run.args(["sim", "run", "--"]).arg(folder.join("hello"));
     let said = run.env("ROCMKIT_CACHE_DIR", folder.join("cache")).read()?;
     eprint!("rocmkit sim run: {said}");
-    ensure!(said.contains("squares 0 1 4 9"), "the result is wrong");
+    ensure!(
+        said.ends_with("Hello from thread 1 of 2\nThe total is 42\n"),
+        "the output is wrong"
+    );
     Ok(())
 }
 

@@ -1,9 +1,10 @@
 //! Choosing devices, their settings, and access between them.
 
-use std::ffi::{c_int, c_uint};
+use std::ffi::{c_int, c_uint, c_void};
 
-use super::{Out, call};
+use super::{Effect, Out, Text, call, call_that, find};
 use crate::caller::THREAD;
+use crate::runtime::Kind;
 use crate::status::{self, Status, ensure, failure};
 
 const LIMIT_STACK_SIZE: u32 = 0;
@@ -60,6 +61,47 @@ pub(super) extern "C" fn hipDeviceSynchronize() -> Status {
         runtime.forbid_in_any_capture("hipDeviceSynchronize", status::CAPTURE_UNSUPPORTED)?;
         let device = runtime.current()?;
         runtime.synchronize_device(device)
+    })
+}
+
+/// Destroys the device's streams and frees its memory. Host memory, events and code stay.
+pub(super) extern "C" fn hipDeviceReset() -> Status {
+    call_that(Effect::Releases, "hipDeviceReset", |runtime| {
+        runtime.forbid_in_any_capture("hipDeviceReset", status::CAPTURE_UNSUPPORTED)?;
+        let device = runtime.current()?;
+        runtime.drain(device)?;
+        let streams = runtime.streams.iter();
+        let own = streams.filter(|(_, stream)| stream.device == device && stream.role.is_created());
+        for stream in Vec::from_iter(own.map(|(handle, _)| handle)) {
+            runtime.destroy_stream(stream)?;
+        }
+        let blocks = runtime.memory.iter().filter(|block| block.device == device);
+        let own = blocks.filter(|block| matches!(block.kind, Kind::Device | Kind::StreamOrdered));
+        for base in Vec::from_iter(own.map(|block| block.base)) {
+            runtime.memory.free(base);
+        }
+        Ok(())
+    })
+}
+
+/// `version` is that of the caller's header, which chooses between the forms of a struct.
+pub(super) extern "C" fn hipGetProcAddress(
+    name: Text,
+    address: Out<*const c_void>,
+    version: c_int,
+    _flags: u64,
+    is_missing: Out<u32>,
+) -> Status {
+    call("hipGetProcAddress", |_| {
+        let name = name.get()?;
+        let found = match &*name {
+            "hipGetDeviceProperties" if version >= 600 => find("hipGetDevicePropertiesR0600"),
+            name => find(name),
+        };
+        is_missing.set_optional(found.is_none().into());
+        address.set(found.map_or(std::ptr::null(), |(_, address)| address))?;
+        ensure!(found.is_some(), INVALID_VALUE, "`{name}` is not simulated");
+        Ok(())
     })
 }
 

@@ -1,5 +1,5 @@
 //! What only a jump library of `standin` exports: the functions in which HIP 6 differs from
-//! HIP 7, and the one that takes the place of all that are not simulated.
+//! HIP 7, and those that take the place of all that are not simulated.
 
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::mem::{offset_of, transmute};
@@ -18,6 +18,23 @@ extern "C" fn not_simulated(name: Text) -> Status {
         report::print(&failure.text);
         Err(failure)
     })
+}
+
+/// The same for a function that returns a name, and so cannot fail.
+extern "C" fn unknown_name(function: Text) -> *const c_char {
+    if let Ok(function) = function.get() {
+        report::print(&format!("`{function}` is not simulated"));
+    }
+    c"unknown".as_ptr()
+}
+
+/// A `hipChannelFormatDesc`: the bits of four channels, and their kind.
+#[repr(C)]
+struct ChannelFormat([c_int; 5]);
+
+/// `hipCreateChannelDesc`. The constructor of a texture calls it, even if nothing uses the texture.
+extern "C" fn channel_format(x: c_int, y: c_int, z: c_int, w: c_int, kind: c_int) -> ChannelFormat {
+    ChannelFormat([x, y, z, w, kind])
 }
 
 fn version(name: &'static str, result: Out<c_int>) -> Status {
@@ -96,12 +113,16 @@ macro_rules! extras {
         #[repr(C)]
         pub struct Extras {
             pub not_simulated: *const c_void,
+            pub unknown_name: *const c_void,
+            pub channel_format: *const c_void,
             $($own: *const c_void,)*
             $($name: *const c_void,)*
         }
 
         pub static TABLE: Extras = Extras {
             not_simulated: not_simulated as *const c_void,
+            unknown_name: unknown_name as *const c_void,
+            channel_format: channel_format as *const c_void,
             $($own: $own as *const c_void,)*
             $($name: $name as *const c_void,)*
         };

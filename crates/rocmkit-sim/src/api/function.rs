@@ -110,6 +110,14 @@ pub(super) extern "C" fn hipFuncSetAttribute(
     })
 }
 
+/// AMD's GPUs cannot trade cache for LDS, so the real runtime ignores the wish too.
+pub(super) extern "C" fn hipFuncSetCacheConfig(kernel: usize, wish: u32) -> Status {
+    call("hipFuncSetCacheConfig", |runtime| {
+        ensure!(wish < 4, INVALID_VALUE, "{wish} is not a hipFuncCache_t");
+        find(runtime, kernel).map(drop)
+    })
+}
+
 fn active_blocks(
     name: &'static str,
     count: Out<c_int>,

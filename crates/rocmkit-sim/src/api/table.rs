@@ -36,12 +36,13 @@ macro_rules! __exports {
                 hipDeviceCanAccessPeer hipDeviceComputeCapability hipDeviceDisablePeerAccess
                 hipDeviceEnablePeerAccess hipDeviceGet hipDeviceGetAttribute hipDeviceGetByPCIBusId
                 hipDeviceGetLimit hipDeviceGetName hipDeviceGetP2PAttribute hipDeviceGetPCIBusId
-                hipDeviceGetStreamPriorityRange hipDeviceSynchronize hipDeviceTotalMem
+                hipDeviceGetStreamPriorityRange hipDeviceReset hipDeviceSynchronize hipDeviceTotalMem
                 hipDriverGetVersion hipEventCreate hipEventCreateWithFlags hipEventDestroy
                 hipEventElapsedTime hipEventQuery hipEventRecord hipEventSynchronize
                 hipExtGetLinkTypeAndHopCount hipExtLaunchKernel hipExtMallocWithFlags
                 hipExtModuleLaunchKernel hipExtStreamCreateWithCUMask hipExtStreamGetCUMask hipFree
                 hipFreeHost hipFuncGetAttribute hipFuncGetAttributes hipFuncSetAttribute
+                hipFuncSetCacheConfig
                 hipGetDevice hipGetDeviceCount hipGetDeviceFlags hipGetDeviceProperties
                 hipGetDevicePropertiesR0000 hipGetErrorName hipGetErrorString
                 hipGetLastError hipGetStreamDeviceId hipGetSymbolAddress hipGetSymbolSize
@@ -105,6 +106,9 @@ macro_rules! __exports {
             ]
             "hip_6.0" [
                 hipExtGetLastError hipGetDevicePropertiesR0600
+            ]
+            "hip_6.1" [
+                hipGetProcAddress
             ]
             "hip_6.2" [
                 hipGetFuncBySymbol hipGraphExecGetFlags

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use rocmkit_object::{Binary, ErrorKind, Target};
 
-use super::acquire;
+use super::{Image, acquire};
 use crate::settings::settings;
 use crate::status::{self, Failure, Result, failure};
 
@@ -14,7 +14,7 @@ use crate::status::{self, Failure, Result, failure};
 static LISTED: Mutex<BTreeMap<PathBuf, Arc<Binary<'static>>>> = Mutex::new(BTreeMap::new());
 
 /// The code for this GPU of one translation unit of the library that is loaded at `address`.
-pub fn code(address: usize, unit: u32) -> Result<Vec<u8>> {
+pub fn image(address: usize, unit: u32) -> Result<Image> {
     let library = file_at(address).ok_or_else(|| {
         failure!(
             INVALID_IMAGE,
@@ -47,13 +47,21 @@ pub fn code(address: usize, unit: u32) -> Result<Vec<u8>> {
     let bundle = bundles.find(|bundle| bundle.name() == Some(&*key));
     let entry = bundle.and_then(|bundle| bundle.best(target).ok());
     let entry = entry.ok_or_else(|| {
-        let cause = format!("its kpack archives have no `{key}` for {target}");
+        let mut cause = format!("its kpack archives have no `{key}` for {target}");
+        for (path, error) in marker.archives() {
+            if let Some(error) = error {
+                cause += &format!(", and {} cannot be read ({error})", path.display());
+            }
+        }
         refusal(status::NO_BINARY, &cause)
     })?;
-    entry.read().map_err(|error| {
-        let cause = format!("`{key}` is damaged in its kpack archive for {target}: {error}");
+    let damaged = |why: &dyn std::fmt::Display| {
+        let cause = format!("`{key}` is damaged in its kpack archive for {target}: {why}");
         refusal(status::INVALID_IMAGE, &cause)
-    })
+    };
+    let code = entry.read().map_err(|error| damaged(&error))?;
+    // An archive has no checksums, so damage may show only now.
+    Image::parse(&code).map_err(|failure| damaged(&failure.text))
 }
 
 /// The file that is mapped at `address`. `dladdr` would give a name that may be relative.

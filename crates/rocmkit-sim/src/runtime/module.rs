@@ -9,7 +9,7 @@ use super::image::Symbols;
 use super::managed::{Managed, Variables};
 use super::{Allocation, Backing, Function, Image, Kind, Runtime, State, acquire};
 use crate::isa::Program;
-use crate::status::{Result, ensure, failure};
+use crate::status::{self, Failure, Result, ensure, failure};
 
 /// An image in a device's memory. Queued launches keep it alive, as they do on hardware.
 pub struct Module {
@@ -162,10 +162,7 @@ impl FatBinary {
         // SAFETY: `new`'s caller vouched for the wrapper.
         let wrapper = unsafe { std::ptr::with_exposed_provenance::<Wrapper>(self.wrapper).read() };
         if wrapper.magic == 0x4b50_4948 {
-            // The library may turn the status into one of its own, and lose the text.
-            let code = super::kpack::code(self.wrapper, wrapper.unit);
-            return (code.and_then(|code| Image::parse(&code)))
-                .inspect_err(|failure| crate::report::print(&failure.text));
+            return super::kpack::image(self.wrapper, wrapper.unit);
         }
         ensure!(
             (wrapper.magic, wrapper.version) == (0x4849_5046, 1),
@@ -187,6 +184,15 @@ impl FatBinary {
         }
         Ok(())
     }
+}
+
+/// Says why a fat binary cannot be loaded, since few programs check the status of a launch.
+fn announce(failure: &Failure) {
+    let remedy = match failure.status {
+        status::NO_BINARY => "; ROCMKIT_SIM_GPU or `--gpu` chooses the GPU",
+        _ => "",
+    };
+    crate::report::print(&format!("{}{remedy}", failure.text));
 }
 
 /// A kernel or variable of a fat binary, which the host knows by the address of a stub.
@@ -215,7 +221,10 @@ impl Registered {
         let binary = &self.binary;
         let image = match binary.image.get() {
             Some(image) => image,
-            None => runtime.unlocked(|| binary.image.get_or_init(|| binary.read())),
+            None => {
+                let read = || binary.read().inspect_err(announce);
+                runtime.unlocked(|| binary.image.get_or_init(read))
+            }
         };
         let mut modules = acquire(&binary.modules);
         let module = match modules.get(&device) {

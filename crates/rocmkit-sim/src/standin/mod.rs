@@ -48,7 +48,7 @@ pub struct Root {
     pub path: PathBuf,
     /// The file of its runtime.
     pub runtime: PathBuf,
-    /// The folders of that runtime, and of the one for the other major version of HIP.
+    /// The folder of that runtime, and one that may hold that for the other major version of HIP.
     pub folders: [PathBuf; 2],
 }
 
@@ -89,7 +89,11 @@ pub fn root(major: Option<u32>, simulator: Option<&[u8]>) -> io::Result<Root> {
     };
     let (major, other) = if major == Some(6) { (6, 7) } else { (7, 6) };
     let runtime = stand_in(FOLDER, major, alias);
-    let other = simulator.map(|_| stand_in(OTHER, other, None));
+    // Windows looks in only one folder of ours before System32, where the display driver has a
+    // runtime. But HIP 7 cannot lie beside HIP 6, as the search for ROCm would choose it.
+    let shares_folder = cfg!(windows) && other < major;
+    let folder = if shares_folder { FOLDER } else { OTHER };
+    let other = simulator.map(|_| stand_in(folder, other, None));
 
     let mut files = Vec::new();
     files.extend(simulator.map(|bytes| (Path::new(FOLDER).join(&simulator_name), bytes)));
@@ -143,14 +147,23 @@ fn exports(major: u32) -> Vec<Export> {
         entry: (table as u8, entry),
         passes_name: false,
     };
+    let refusal = |name, version, entry| Export {
+        passes_name: true,
+        ..export(name, version, extra, entry)
+    };
     let mut all = Vec::new();
     let lines = include_str!("exports.txt").lines();
-    for (version, names) in lines.skip(1).filter_map(|line| line.split_once(' ')) {
-        all.extend(names.split(' ').map(|name| Export {
-            passes_name: true,
-            ..export(name, version, extra, offset_of!(Extras, not_simulated))
-        }));
+    let lines = lines.filter(|line| !line.starts_with('#'));
+    for (version, names) in lines.filter_map(|line| line.split_once(' ')) {
+        let entry = offset_of!(Extras, not_simulated);
+        all.extend(names.split(' ').map(|name| refusal(name, version, entry)));
     }
+    // Profilers import these, and PyTorch has one built in.
+    let give_names = "hipApiName hipGetCmdName hipKernelNameRef hipKernelNameRefByPtr";
+    let entry = offset_of!(Extras, unknown_name);
+    all.extend((give_names.split(' ')).map(|name| refusal(name, "hip_4.2", entry)));
+    let entry = offset_of!(Extras, channel_format);
+    all.push(export("hipCreateChannelDesc", "hip_4.2", extra, entry));
     macro_rules! simulated {
         ($($version:literal [$($name:ident)*])*) => {
             [$($((stringify!($name), $version, offset_of!(Table, $name)),)*)*]

@@ -2,7 +2,7 @@
 
 mod archives;
 mod downloads;
-mod fixtures;
+pub mod fixtures;
 mod store;
 
 use std::path::Path;

@@ -3,7 +3,7 @@
 #[cfg(target_os = "linux")]
 mod real_rocm;
 
-use std::ffi::{CStr, c_int, c_void};
+use std::ffi::{CStr, c_char, c_int, c_void};
 use std::process::Command;
 
 use crate::support::{Home, RUNTIME, run};
@@ -27,6 +27,9 @@ fn load_by_name() -> ! {
         false => &["libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so"],
     };
     type Get<T> = unsafe extern "C" fn(*mut T, c_int) -> c_int;
+    #[repr(C)]
+    struct Channels([c_int; 5]);
+    type Describe = unsafe extern "C" fn(c_int, c_int, c_int, c_int, c_int) -> Channels;
     let mut memory = std::ptr::null_mut::<c_void>();
     for name in names {
         // SAFETY: these are the signatures in HIP's header, and each result has room.
@@ -48,6 +51,10 @@ fn load_by_name() -> ! {
             assert_eq!(malloc.unwrap()(&mut memory, 64), 0);
             let absent = hip.get::<unsafe extern "C" fn(usize) -> c_int>("hipDestroySurfaceObject");
             assert_eq!(absent.unwrap()(0), 801);
+            let name = hip.get::<unsafe extern "C" fn(u32) -> *const c_char>("hipApiName");
+            assert_eq!(CStr::from_ptr(name.unwrap()(0)), c"unknown");
+            let describe = hip.get::<Describe>("hipCreateChannelDesc");
+            assert_eq!(describe.unwrap()(8, 16, 32, 0, 2).0, [8, 16, 32, 0, 2]);
         }
     }
     println!("{} threads", std::env::var("ROCMKIT_SIM_THREADS").unwrap());
@@ -108,6 +115,20 @@ fn what_cannot_be_run_is_named() {
     let mut command = sim_run(&home, &[]);
     command.env("ROCMKIT_CACHE_DIR", home.write("file", ""));
     run(command.args(version)).says(1, &["cannot write", "ROCMKIT_CACHE_DIR"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn the_signal_that_ends_a_program_is_passed_on() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let home = Home::new();
+    // Rust's programs ignore SIGPIPE, and the one that is started must not inherit that.
+    for (name, number) in [("TERM", 15), ("PIPE", 13)] {
+        let mut command = sim_run(&home, &[]);
+        command.args(["sh", "-c", &format!("kill -{name} $$")]);
+        assert_eq!(command.status().unwrap().signal(), Some(number));
+    }
 }
 
 #[test]

@@ -56,4 +56,17 @@ int main() {
         return 6;
     printf("compiled %d\n", host[0]);
 #endif
+
+    // Some programs look up their functions through HIP, and many end with a reset.
+    hipDriverProcAddressQueryResult found;
+    hipDeviceProp_t again;
+    void *function;
+    if (hipGetProcAddress("hipGetDeviceProperties", &function, 600, 0, &found) || found ||
+        ((decltype(&hipGetDeviceProperties))function)(&again, 0) || memcmp(&again, &now, sizeof now) ||
+        !hipGetProcAddress("hipNothing", &function, 600, 0, &found) || found != HIP_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND)
+        return 7;
+    hipStream_t stream;
+    if (hipFuncSetCacheConfig((void *)squares, hipFuncCachePreferL1) || hipStreamCreate(&stream) ||
+        hipDeviceReset() || !hipStreamQuery(stream) || !hipFree(device) || hipMalloc((void **)&device, 4))
+        return 8;
 }

@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use rocmkit_object::Binary;
+use rocmkit_sdk::Search;
 
 use super::sim_run;
 use crate::binaries::write;
-use crate::support::{Home, run};
+use crate::sdk::fixtures::{Entry, gzip, sha256, tar, wheel};
+use crate::support::{Home, RUNTIME, run};
 
 const SEVEN: &str = "ROCMKIT_TEST_ROCM_7_2";
 const SIX: &str = "ROCMKIT_TEST_ROCM_6_4";
@@ -64,6 +66,29 @@ fn a_linked_program_runs_as_on_hip_6_and_7() {
 
 #[test]
 #[ignore = "needs ROCm and LLVM: run `cargo xtask test`"]
+fn a_kernel_of_a_linked_program_prints_allocates_and_asserts() {
+    let home = Home::new();
+    home.write("hello.hip", include_str!("hello.hip"));
+    let words = "hello.hip -no-hip-rt --offload-arch=gfx1201 -O1 -o hello -lamdhip64 \
+                 -fuse-ld=lld -Wl,--allow-shlib-undefined";
+    let install = Search::isolated().root(variable(SEVEN)).find().unwrap();
+    let mut clang = llvm(&home, "clang++", words);
+    clang.args(install.compiler_args());
+    clang.arg(format!("--hip-path={}", variable(SEVEN).display()));
+    run(clang.arg("-L").arg(libraries(SEVEN))).says(0, &[]);
+
+    let mut command = sim_run(&home, &["--gpu", "gfx1201"]);
+    let ran = run(command.arg("./hello"));
+    let lines = "Host first\nHello from thread 0 of 2\nHello from thread 1 of 2\nThe total is 42\n";
+    assert_eq!(ran.says(0, &[]).stdout, lines);
+    assert_eq!(ran.stderr, "");
+    run(command.arg("once more")).says(1, &["hello.hip:10", "`threads == 2' failed"]);
+    // The program does not check its launch, so only the simulator can say why nothing ran.
+    run(sim_run(&home, &[]).arg("./hello")).says(0, &["gfx1151", "gfx1201", "`--gpu` chooses"]);
+}
+
+#[test]
+#[ignore = "needs ROCm and LLVM: run `cargo xtask test`"]
 fn the_exports_and_their_versions_are_amds() {
     let home = Home::new();
     run(sim_run(&home, &[])
@@ -88,18 +113,14 @@ fn the_exports_and_their_versions_are_amds() {
     ] {
         let ours = exports(&root.join(folder).join(name));
         let theirs = exports(&libraries(rocm).join(name));
-        let lacking = theirs.difference(&ours).map(|name| name.split('@').next());
-        let return_no_status = [
-            "hipApiName",
-            "hipCreateChannelDesc",
-            "hipGetCmdName",
-            "hipKernelNameRef",
-            "hipKernelNameRefByPtr",
-        ];
-        assert_eq!(Vec::from_iter(lacking.flatten()), return_no_status);
-        assert!(rocm == SIX || ours.is_subset(&theirs));
+        assert_eq!(Vec::from_iter(theirs.difference(&ours)), [""; 0]);
+        let has_newer = ours.contains("hipMemGetDefaultMemPool@@hip_7.15");
+        assert_eq!(has_newer, rocm == SEVEN);
     }
 }
+
+const LIBRARY: &str = "lib/libsplit.so";
+const ARCHIVE: &str = ".kpack/blas_lib_gfx1151.kpack";
 
 /// One of a library's translation units. Each has a kernel of the same name.
 const UNIT: &str = "
@@ -151,16 +172,14 @@ fn split(home: &Home, library: &str) -> Vec<Vec<u8>> {
 #[test]
 #[ignore = "needs ROCm and LLVM: run `cargo xtask test`"]
 fn a_library_with_its_kernels_in_a_kpack_archive_runs_or_says_why_not() {
-    const LIBRARY: &str = "lib/libsplit.so";
-    const ARCHIVE: &str = ".kpack/blas_lib_gfx1151.kpack";
     let home = Home::new();
     home.write("a.hip", UNIT.replace("VALUE", "11"));
     home.write("b.hip", UNIT.replace("VALUE", "22"));
     home.write("user.c", USER);
     home.write(LIBRARY, "");
     build(&home, SEVEN, &format!("a.hip b.hip -shared -o {LIBRARY}"));
-    let link = format!("user.c {LIBRARY} -fuse-ld=lld -Wl,--allow-shlib-undefined -o user");
-    run(&mut llvm(&home, "clang", &link)).says(0, &[]);
+    let link = "user.c -Llib -lsplit -fuse-ld=lld -Wl,--allow-shlib-undefined -o user";
+    run(&mut llvm(&home, "clang", link)).says(0, &[]);
     let units = split(&home, LIBRARY);
     let keys = [0, 1].map(|unit| format!("{LIBRARY}#{unit}"));
     let code = [0, 1].map(|unit| [("gfx1151", &units[unit][..])]);
@@ -169,6 +188,7 @@ fn a_library_with_its_kernels_in_a_kpack_archive_runs_or_says_why_not() {
     let start = || {
         run(sim_run(&home, &[])
             .arg("./user")
+            .env("LD_LIBRARY_PATH", home.path("lib"))
             .env("ROCM_PATH", variable(SEVEN)))
     };
 
@@ -191,4 +211,44 @@ fn a_library_with_its_kernels_in_a_kpack_archive_runs_or_says_why_not() {
     damaged[72..76].fill(0);
     home.write(ARCHIVE, damaged);
     start().says(0, &["results -200 22", "`lib/libsplit.so#0` is damaged"]);
+    let cut = [("gfx1151", &units[1][..100])];
+    home.write(ARCHIVE, write::kpack(false, &[both[0], (&keys[1], &cut)]));
+    start().says(0, &["results 11 -200", "`lib/libsplit.so#1` is damaged"]);
+
+    runs_once_installed(&home, &whole);
+}
+
+/// `rocmkit sdk install` and `rocmkit sim run` are all that the program in `built` needs, whether its
+/// library comes in a tarball or in wheels.
+fn runs_once_installed(built: &Home, archive: &[u8]) {
+    let library = fs::read(built.path(LIBRARY)).unwrap();
+    // The search takes a folder for ROCm's only if it knows a library there.
+    let math = [
+        (LIBRARY, &library[..]),
+        ("lib/librocblas.so.5", b"not a library"),
+    ];
+    let (core, device) = ([(RUNTIME, &b"not a library"[..])], [(ARCHIVE, archive)]);
+    let all = [&core[..], &math, &device].concat();
+    let all = Vec::from_iter(all.iter().map(|&(name, bytes)| Entry::File(name, bytes)));
+    let wheel_of = |folder: &str, files: &[(&str, &[u8])]| {
+        let names = Vec::from_iter(files.iter().map(|(name, _)| format!("{folder}/{name}")));
+        let files = names.iter().zip(files);
+        wheel(&Vec::from_iter(
+            files.map(|(name, (_, bytes))| Entry::File(name, bytes)),
+        ))
+    };
+    let wheels = vec![
+        wheel_of("_rocm_sdk_core", &core),
+        wheel_of("_rocm_sdk_libraries", &math),
+        wheel_of("_rocm_sdk_libraries", &device),
+    ];
+    for downloads in [vec![gzip(&tar(&all))], wheels] {
+        let home = Home::new();
+        let hashes = Vec::from_iter(downloads.iter().map(|bytes| sha256(bytes)));
+        let mut install = home.rocmkit(&["sdk", "install", "--sha256", &hashes.join(",")]);
+        install.args((hashes.iter().zip(&downloads)).map(|(name, bytes)| home.write(name, bytes)));
+        run(&mut install).says(0, &[]);
+        let ran = run(sim_run(&home, &[]).arg(built.path("user")));
+        assert_eq!(ran.says(0, &["results 11 22"]).stderr, "");
+    }
 }
