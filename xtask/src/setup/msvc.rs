@@ -178,7 +178,8 @@ fn compile(folder: &Path, source: &str, part: &str) -> Result<()> {
     clang.arg("-o").arg(format!("{part}.obj")).read().map(drop)
 }
 
-fn llvm(folder: &Path, program: &str) -> Command {
+/// One of LLVM's tools, to be run in `folder`.
+pub fn llvm(folder: &Path, program: &str) -> Command {
     let mut command = Command::new(system::llvm_bin().join(program));
     command.current_dir(folder);
     command

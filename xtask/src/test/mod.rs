@@ -99,6 +99,7 @@ const STEPS: &[Step] = &[
     }),
     full("windows-doc", |on| platform::doc(on.windows()?)),
     step("windows-wheel", windows::wheel),
+    step("windows-sim-run", windows::sim_run),
     step("windows-released-api", released::windows_api),
     step("windows-dependent", dependent::windows),
     step("windows-kernel-crates", kernel_crates::on_windows),

@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::thread;
 use std::time::Duration;
+use std::{fs, thread};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use rocmkit_sdk::Search;
 
 use super::platform::{self, Platforms};
 use crate::cargo::{Cargo, DEVICE_TESTS, EVERYTHING};
 use crate::process::Run;
-use crate::setup::msvc::windows_path;
+use crate::setup::debian::ROCM_7_2;
+use crate::setup::msvc::{Msvc, TARGET, llvm, windows_path};
 use crate::{paths, standin};
 
 /// Builds all that the other steps run, in one go.
@@ -67,6 +69,51 @@ pub fn wheel(on: &Platforms) -> Result<()> {
         .run_with("ROCMKIT_SIM_RUNTIME", "windows-7.13")
         .command(&format!("test {} {DEVICE_TESTS} {words}", selection()))
         .run()
+}
+
+/// `rocmkit sim run` runs a C++ program that is linked to HIP 7, and one that is linked to HIP 6.
+pub fn sim_run(on: &Platforms) -> Result<()> {
+    const IMPORTS: &str = "__hipPopCallConfiguration __hipPushCallConfiguration __hipRegisterFatBinary \
+        __hipRegisterFunction __hipRegisterManagedVar __hipUnregisterFatBinary hipDeviceSynchronize \
+        hipLaunchKernel hipRuntimeGetVersion";
+    let (cargo, folder) = (build(on)?, tempfile::tempdir()?);
+    let (folder, libraries) = (folder.path(), Msvc::ensure()?.libraries);
+    let tool = |name, words: &str| {
+        let mut command = llvm(folder, name);
+        command.args(words.split(' '));
+        command
+    };
+    // Debian's device library was built with Linux's `wchar_t`.
+    let options = "-Xclang -fwchar-type=int -nogpuinc -fhip-new-launch-api --offload-arch=gfx1151 \
+                   -O1 -c -o linked.obj";
+    tool("clang", &format!("--target={TARGET} {options}"))
+        .args((Search::isolated().root(ROCM_7_2.root()?).find()?).compiler_args())
+        .arg(paths::root().join("xtask/msvc/linked.hip"))
+        .run()?;
+    for major in [7, 6] {
+        let definition = format!("LIBRARY amdhip64_{major}.dll\nEXPORTS {IMPORTS}\n");
+        fs::write(folder.join("hip.def"), definition)?;
+        tool("llvm-dlltool", "-m i386:x86-64 -d hip.def -l hip.lib").run()?;
+        let mut link = tool("lld-link", "/nodefaultlib linked.obj hip.lib");
+        link.arg(libraries.join("msvcrt.lib")).run()?;
+
+        let mut run = cargo.start(&cargo.output().join("rocmkit.exe"));
+        run.env("ROCMKIT_CACHE_DIR", windows_path(&folder.join("cache")));
+        run.args([
+            "sim",
+            "run",
+            "--",
+            &windows_path(&folder.join("linked.exe")),
+        ]);
+        let output = run.output()?;
+        let said = String::from_utf8_lossy(&output.stdout);
+        let greeting = format!("Hello from a kernel on HIP {major}, with a long of -1");
+        ensure!(
+            output.status.code() == Some(42) && said.lines().eq(["Host first", &greeting]),
+            "the program that is linked to HIP {major} went wrong: {output:?}"
+        );
+    }
+    Ok(())
 }
 
 /// The doctests. Those that need a device are only compiled.
