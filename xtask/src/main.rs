@@ -2,6 +2,7 @@
 
 mod bench_build;
 mod bench_gpu;
+mod bench_interpreter;
 mod bench_llm;
 mod bench_overhead;
 mod bindings;
@@ -41,6 +42,7 @@ Usage: cargo xtask COMMAND
   standin [DIR]                Build the simulator as a HIP runtime library, under DIR
   releases                     Unpack the released source trees, and print their folders
   bench overhead               Time what the safe layer adds, beside the latest release
+  bench interpreter [WORD...]  Time the simulator's interpreter, beside the latest release
   bench memory [WORD...]       Measure what the pool holds, beside a model of PyTorch's allocator
   bench build                  Time a dependent crate's cold build, beside one on cudarc
   bench gpu [SECTION...]       Time the GPU work beside rocPRIM; with no GPU, count it
@@ -79,6 +81,7 @@ fn dispatch(mut args: Parser) -> Result<()> {
             Some(Arg::Value(name)) if name == "gpu" => bench_gpu::command(args),
             Some(Arg::Value(name)) if name == "build" => bench_build::command(),
             Some(Arg::Value(name)) if name == "overhead" => bench_overhead::command(),
+            Some(Arg::Value(name)) if name == "interpreter" => bench_interpreter::command(args),
             Some(Arg::Value(name)) if name == "memory" => cargo::Cargo::default()
                 .command("bench --no-default-features --bench memory --")
                 .args(args.raw_args()?)

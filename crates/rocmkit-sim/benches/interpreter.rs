@@ -1,12 +1,77 @@
-//! Wave instructions a second on one core: `cargo bench -p rocmkit-sim --bench interpreter`.
+//! Wave instructions a second: `cargo bench -p rocmkit-sim --bench interpreter [WORD...]`.
+//!
+//! `cargo xtask bench interpreter` builds this with the latest release's interpreter too, as the
+//! crate `released`. The contenders take turns, and all must give the same bytes.
 
+// Only the package that xtask writes has the feature `released`.
+#![allow(unexpected_cfgs)]
+
+#[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/isa/device.rs"]
 mod device;
 
 use std::time::Instant;
 
 use device::{Device, Random};
-use rocmkit_sim::isa::Program;
+use rocmkit_sim::isa::{self, Dispatch, Family, Outcome, Program};
+
+const ROUNDS: usize = 15;
+
+/// Each kernel, and its workgroups.
+const KERNELS: [(&str, u32); 10] = [
+    ("axpy", 16384),
+    ("hash", 256),
+    ("divide", 128),
+    ("sgemm", 256),
+    ("gemv", 1024),
+    ("nibbles", 512),
+    ("attention", 128),
+    ("wmma", 128),
+    ("wmma_bf16", 128),
+    ("wmma_i8", 128),
+];
+
+/// Runs a launch, and returns how many instructions it took.
+type Run = Box<dyn Fn(&Device, &Dispatch) -> u64>;
+
+fn today(program: Program, threads: usize) -> Run {
+    Box::new(move |device, dispatch| {
+        let Outcome { counts, fault, .. } = isa::run_on(&program, dispatch, device, threads);
+        assert!(fault.is_none(), "{fault:?}");
+        counts.instructions
+    })
+}
+
+#[cfg(not(feature = "released"))]
+fn release() -> Option<Run> {
+    None
+}
+
+#[cfg(feature = "released")]
+fn release() -> Option<Run> {
+    use released::isa as old;
+
+    /// The same fields, in the release's type.
+    macro_rules! convert {
+        ($from:expr, $to:ident: $($field:ident)*) => { old::$to { $($field: $from.$field),* } };
+    }
+    struct Old<'a>(&'a Device);
+    // SAFETY: the regions are those that the device vouches for.
+    unsafe impl old::Memory for Old<'_> {
+        fn region(&self, address: u64) -> Option<old::Region> {
+            let region = isa::Memory::region(self.0, address)?;
+            Some(convert!(region, Region: base len host writable))
+        }
+    }
+    let program = old::Program::new();
+    Some(Box::new(move |device, dispatch| {
+        let dispatch = convert!(dispatch, Dispatch: descriptor kernarg grid block dynamic_lds
+            dynamic_stack seed step_budget cooperative lenient_lds in_step);
+        let old::Outcome { counts, fault, .. } = old::run(&program, &dispatch, &Old(device));
+        assert!(fault.is_none(), "{fault:?}");
+        counts.instructions
+    }))
+}
 
 /// The seconds that this thread has had a core, where the system tells; otherwise since `start`.
 fn seconds(start: Instant) -> f64 {
@@ -23,49 +88,116 @@ fn seconds(start: Instant) -> f64 {
     }
 }
 
+/// One way to run a kernel, with buffers of its own.
+struct Contender {
+    run: Run,
+    device: Device,
+    dispatch: Dispatch,
+    /// What the first launch left in the last buffer.
+    output: Vec<u32>,
+    /// For each launch, millions of instructions a second of this thread's CPU time.
+    by_cpu: Vec<f64>,
+    /// The same by the clock.
+    by_clock: Vec<f64>,
+}
+
+impl Contender {
+    fn new(run: Run, image: &[u8], (kernel, groups): (&str, u32), data: &[u32]) -> Contender {
+        let mut device = Device::load(image);
+        let args = [(); 3].map(|()| device.upload(data));
+        let dispatch = device.dispatch(kernel, groups, 256, &args);
+        run(&device, &dispatch);
+        Contender {
+            output: device.download(args[2]),
+            run,
+            device,
+            dispatch,
+            by_cpu: Vec::new(),
+            by_clock: Vec::new(),
+        }
+    }
+
+    fn measure(&mut self) {
+        let start = Instant::now();
+        let before = seconds(start);
+        let clock = Instant::now();
+        let millions = (self.run)(&self.device, &self.dispatch) as f64 / 1e6;
+        self.by_clock.push(millions / clock.elapsed().as_secs_f64());
+        self.by_cpu.push(millions / (seconds(start) - before));
+    }
+}
+
+fn median(figures: impl IntoIterator<Item = f64>) -> f64 {
+    let mut figures = Vec::from_iter(figures);
+    figures.sort_by(f64::total_cmp);
+    figures[figures.len() / 2]
+}
+
+/// The median, over the rounds, of how many times as fast `first` was.
+fn ratio(first: &[f64], second: &[f64]) -> f64 {
+    median(first.iter().zip(second).map(|(a, b)| a / b))
+}
+
+fn print_row(
+    label: &str,
+    image: &[u8],
+    family: &'static Family,
+    kernel: (&str, u32),
+    data: &[u32],
+) {
+    let enter = |run| Contender::new(run, image, kernel, data);
+    let [mut one, mut two] = [1, 2].map(|threads| enter(today(Program::new().of(family), threads)));
+    let has_family = std::ptr::eq(family, &isa::GFX11_5);
+    let mut released = release().filter(|_| has_family).map(enter);
+    assert!(one.output != data, "{label} wrote nothing");
+    for other in released.iter().chain([&two]) {
+        assert!(one.output == other.output, "{label} has two results");
+    }
+    for _ in 0..ROUNDS {
+        (released.iter_mut().chain([&mut one, &mut two])).for_each(Contender::measure);
+    }
+    // The portable code is slow, so it gets a part of the launch, once.
+    let part = (kernel.0, kernel.1 / 16);
+    let mut portable = Contender::new(today(Program::portable().of(family), 1), image, part, data);
+    portable.measure();
+
+    print!("{label:16}{:9.1}", median(one.by_cpu.clone()));
+    match released {
+        Some(Contender { by_cpu, .. }) => {
+            let times = ratio(&one.by_cpu, &by_cpu);
+            print!("{:10.1}{times:7.2}", median(by_cpu));
+        }
+        None => print!("{:>10}{:>7}", "-", "-"),
+    }
+    let times = ratio(&two.by_clock, &one.by_clock);
+    let (two, portable) = (median(two.by_clock), portable.by_cpu[0]);
+    println!("{two:13.1}{times:7.2}{portable:10.1}");
+}
+
 fn main() {
-    let start = Instant::now();
-    let mut device = Device::load(include_bytes!("kernels/interpreter.co"));
     let mut random = Random(1);
     // Ordinary numbers, whether read as floats or as pairs of halves.
-    let data: Vec<u32> = (0..1 << 20)
+    let data: Vec<u32> = (0..1 << 22)
         .map(|_| random.bits() as u32 & 0x83ff_83ff | 0x3c00_3800)
         .collect();
-    let args = [(); 3].map(|()| device.upload(&data));
+    let words: Vec<_> = (std::env::args().skip(1))
+        .filter(|arg| !arg.starts_with("--"))
+        .collect();
 
-    println!(
-        "{:8}{:>14}{:>16}{:>16}",
-        "kernel", "instructions", "M/s, this host", "M/s, portable"
-    );
-    for (kernel, groups) in [
-        ("axpy", 4096),
-        ("hash", 64),
-        ("divide", 32),
-        ("sgemm", 256),
-        ("gemv", 256),
-        ("wmma", 16),
+    println!("Millions of wave instructions a second. Two threads need two idle cores.");
+    println!("kernel           one core  released  ratio  two threads  ratio  portable");
+    let gfx11 = include_bytes!("kernels/interpreter.co").to_vec();
+    let gfx12 = include_bytes!("kernels/interpreter-gfx12.co").to_vec();
+    let matrices = &KERNELS[KERNELS.len() - 3..];
+    for (suffix, image, family, kernels) in [
+        ("", gfx11, &isa::GFX11_5, &KERNELS[..]),
+        (", gfx12", gfx12, &isa::GFX12, matrices),
     ] {
-        if std::env::args()
-            .skip(1)
-            .any(|arg| !arg.starts_with("--") && !kernel.contains(&arg))
-        {
-            continue;
+        for &kernel in kernels {
+            let label = format!("{}{suffix}", kernel.0);
+            if words.is_empty() || words.iter().any(|word| label.contains(word)) {
+                print_row(&label, &image, family, kernel, &data);
+            }
         }
-        let dispatch = device.dispatch(kernel, groups, 256, &args);
-        let instructions = device.run(&dispatch).counts.instructions;
-        assert_ne!(device.download::<u32>(args[2]), data);
-        let [fast, portable] =
-            [(Program::new(), 15), (Program::portable(), 1)].map(|(program, runs)| {
-                device.program = program;
-                let time = |_| {
-                    let before = seconds(start);
-                    device.run(&dispatch);
-                    seconds(start) - before
-                };
-                let mut times: Vec<f64> = (0..runs).map(time).collect();
-                times.sort_by(f64::total_cmp);
-                instructions as f64 / times[runs / 2] / 1e6
-            });
-        println!("{kernel:8}{instructions:>14}{fast:>16.1}{portable:>16.1}");
     }
 }
