@@ -1,6 +1,7 @@
 //! Operations on rows for which x86-64 has instructions that the compiler does not find.
 //!
-//! Each has a portable twin, which its caller uses on other hosts and which gives the same bits.
+//! Their callers have portable code for other hosts. Both give the same bits, except that either may
+//! be passed on where an operation has two NaNs among its sources.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
@@ -64,17 +65,28 @@ pub fn extent(values: &Row) -> (u32, u32) {
     (both as u32, !(both >> 32) as u32)
 }
 
-/// Whether each lane is `step` more than the one before, with wrapping.
+/// Whether each lane is `STEP` more than the one before, with wrapping.
 #[inline]
 #[target_feature(enable = "avx2")]
-pub fn has_step(values: &Row, step: u32) -> bool {
-    let steps = Row::from_fn(|lane| step.wrapping_mul(lane as u32));
-    let (steps, first) = (&steps, _mm256_set1_epi32(values[0] as i32));
-    let differences =
-        by_eights!(|values, steps| _mm256_xor_si256(_mm256_sub_epi32(values, steps), first));
-    let [a, b, c, d] = *eights(&differences);
-    let any = _mm256_or_si256(_mm256_or_si256(a, b), _mm256_or_si256(c, d));
+pub fn has_step<const STEP: i32>(values: &Row) -> bool {
+    let steps = _mm256_mullo_epi32(
+        _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7),
+        _mm256_set1_epi32(STEP),
+    );
+    let mut expected = _mm256_add_epi32(_mm256_set1_epi32(values[0] as i32), steps);
+    let mut any = _mm256_setzero_si256();
+    for &eight in eights(values) {
+        any = _mm256_or_si256(any, _mm256_xor_si256(eight, expected));
+        expected = _mm256_add_epi32(expected, _mm256_set1_epi32(STEP * 8));
+    }
     _mm256_testz_si256(any, any) != 0
+}
+
+/// Takes `amount` from each lane, with wrapping.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn lower(values: &Row, amount: u32) -> Row {
+    by_eights!(|values| _mm256_sub_epi32(values, _mm256_set1_epi32(amount as i32)))
 }
 
 /// Whether the two sides of each row are the same.
@@ -135,12 +147,13 @@ fn widen_eight(pairs: __m256i) -> [__m256i; 2] {
     ]
 }
 
-/// As [`widen_eight`], for sixteen lanes.
+/// As [`widen_eight`], for sixteen lanes in which the bits of `signs` are flipped first.
 #[inline]
 #[target_feature(enable = "avx2,f16c")]
-pub fn widen_pairs(pairs: &Side) -> [Side; 2] {
+pub fn widen_pairs(pairs: &Side, signs: u32) -> [Side; 2] {
     let [first, second] = two_eights(pairs);
-    let (first, second) = (widen_eight(first), widen_eight(second));
+    let widen = |pairs| widen_eight(_mm256_xor_si256(pairs, _mm256_set1_epi32(signs as i32)));
+    let (first, second) = (widen(first), widen(second));
     [side([first[0], second[0]]), side([first[1], second[1]])]
 }
 
@@ -187,6 +200,36 @@ pub fn narrow_all(floats: &Rows) -> Row {
         *out = _mm256_set_m128i(narrow_eight(sixteen[1]), narrow_eight(sixteen[0]));
     }
     row(out)
+}
+
+/// The lanes of each eight, in the order that takes the fewest steps to and from 64 bits.
+pub const WIDE_ORDER: [usize; 8] = [0, 1, 4, 5, 2, 3, 6, 7];
+
+/// Eight lanes of a 64-bit operand, in [`WIDE_ORDER`].
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn join_eight(rows: &Rows, eight: usize) -> [u64; 8] {
+    let (low, high) = (eights(&rows[0])[eight], eights(&rows[1])[eight]);
+    let joined = [
+        _mm256_unpacklo_epi32(low, high),
+        _mm256_unpackhi_epi32(low, high),
+    ];
+    // SAFETY: the two have one size, and any bits are valid in both.
+    unsafe { transmute(joined) }
+}
+
+/// The reverse of [`join_eight`]: the low words and the high ones.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn split_eight(values: [u64; 8]) -> [[u32; 8]; 2] {
+    // SAFETY: each type has one size with the next, and any bits are valid in all.
+    unsafe {
+        let [a, b] = transmute::<[u64; 8], [__m256; 2]>(values);
+        transmute([
+            _mm256_shuffle_ps::<0x88>(a, b),
+            _mm256_shuffle_ps::<0xdd>(a, b),
+        ])
+    }
 }
 
 /// Gives each lane the value of the lane that the low five bits of `from` name.

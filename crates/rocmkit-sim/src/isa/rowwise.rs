@@ -26,11 +26,18 @@ impl Host {
         (fold(u32::MAX, u32::min), fold(0, u32::max))
     }
 
-    /// Whether each lane is `step` more than the one before, with wrapping.
+    /// Whether each lane is `STEP` more than the one before, with wrapping.
     #[inline(always)]
-    pub fn has_step(self, row: &Row, step: u32) -> bool {
-        prefer!(self, avx2::has_step(row, step));
-        (0..LANES).all(|lane| row[lane] == row[0].wrapping_add(step.wrapping_mul(lane as u32)))
+    pub fn has_step<const STEP: i32>(self, row: &Row) -> bool {
+        prefer!(self, avx2::has_step::<STEP>(row));
+        (0..LANES).all(|lane| row[lane] == row[0].wrapping_add_signed(STEP * lane as i32))
+    }
+
+    /// Takes `amount` from each lane, with wrapping.
+    #[inline(always)]
+    pub fn lower(self, row: &Row, amount: u32) -> Row {
+        prefer!(self, avx2::lower(row, amount));
+        Row::from_fn(|lane| row[lane].wrapping_sub(amount))
     }
 
     /// Whether the two sides of each row are the same.
@@ -54,11 +61,12 @@ impl Host {
         Row::from_fn(|lane| widen(row[lane]).to_bits())
     }
 
-    /// The low `f16` of each lane as an `f32`, and the high one. Signalling NaNs may become quiet.
+    /// The low `f16` of each lane as an `f32`, and the high one, with the bits of `signs` flipped.
+    /// A signalling NaN may become quiet.
     #[inline(always)]
-    pub fn widen_pairs(self, pairs: &Side) -> [Side; 2] {
-        prefer!(self, avx2::widen_pairs(pairs));
-        [0, 16].map(|shift| pairs.map(|pair| widen(pair >> shift).to_bits()))
+    pub fn widen_pairs(self, pairs: &Side, signs: u32) -> [Side; 2] {
+        prefer!(self, avx2::widen_pairs(pairs, signs));
+        [0, 16].map(|shift| pairs.map(|pair| widen((pair ^ signs) >> shift).to_bits()))
     }
 
     /// The row's 64 `f16` as `f32`, in the order in which they lie.

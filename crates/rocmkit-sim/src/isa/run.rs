@@ -67,7 +67,8 @@ pub struct Run<M> {
 // and belong to no thread.
 unsafe impl<M: Send> Send for Run<M> {}
 
-/// A thread's share of a dispatch.
+/// A thread's share of a dispatch. It changes with every turn, so no two share a cache line.
+#[repr(align(128))]
 struct Worker {
     residents: Residents,
     code: Code,

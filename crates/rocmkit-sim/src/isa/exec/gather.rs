@@ -17,7 +17,7 @@ use crate::isa::row::{LANES, Row};
 #[inline(never)]
 #[target_feature(enable = "avx2")]
 pub unsafe fn gather(base: *const u8, offsets: &Row, bytes: u8, rows: &mut [Row; 4]) {
-    if bytes == 4 && offsets[0] < offsets[LANES - 1] && has_step(offsets, 4) {
+    if bytes == 4 && offsets[0] < offsets[LANES - 1] && has_step::<4>(offsets) {
         // SAFETY: the lanes' words follow each other, so together they make this array.
         *rows[0] = unsafe {
             base.add(offsets[0] as usize)
@@ -28,7 +28,7 @@ pub unsafe fn gather(base: *const u8, offsets: &Row, bytes: u8, rows: &mut [Row;
     }
     // Often all lanes read one address, or both 16 read the same ones. Those are read only once.
     let distinct = match sides_agree(std::slice::from_ref(offsets)) {
-        true if has_step(offsets, 0) => 8,
+        true if has_step::<0>(offsets) => 8,
         true => 16,
         false => LANES,
     };

@@ -47,18 +47,17 @@ impl Machine<'_> {
         if wave.halves() != 1 || lanes == 0 || !is_plain {
             return None;
         }
-        let [low, high] = wave.banks[0].pair(vaddr);
+        let (mut rows, filled) = (wave.banks[0].pair(vaddr), &mut None);
+        if lanes != u32::MAX {
+            rows = filled.insert([only(&rows[0], lanes), only(&rows[1], lanes)]);
+        }
+        let [low, high] = rows;
         let base = match saddr {
             Some(saddr) => wave.double_word(saddr),
-            None => {
-                let high = only(high, lanes);
-                host.has_step(&high, 0)
-                    .then_some(u64::from(high[0]) << 32)?
-            }
+            None => (host.has_step::<0>(high)).then_some(u64::from(high[0]) << 32)?,
         };
-        let mut offsets = only(low, lanes);
-        let (least, most) = host.extent(&offsets);
-        offsets.apply(|offset| offset - least);
+        let (least, most) = host.extent(low);
+        let offsets = host.lower(low, least);
         let first = base
             .wrapping_add(least.into())
             .wrapping_add_signed(offset.into());
@@ -104,11 +103,8 @@ impl Machine<'_> {
 /// The row, with the first of `lanes` in place of each lane that is not among them.
 #[inline(always)]
 fn only(row: &Row, lanes: u32) -> Row {
-    if lanes == u32::MAX {
-        return *row;
-    }
     let mut all = Row::splat(row[lanes.trailing_zeros() as usize % LANES]);
-    all.merge_bits(row, lanes, u32::MAX);
+    all.merge(row, lanes);
     all
 }
 

@@ -229,7 +229,7 @@ impl Transfer {
             1 => write!(|lane| (data[0][lane] >> shift) as u8),
             2 => write!(|lane| ((data[0][lane] >> shift) as u16).to_le()),
             4 if lanes == u32::MAX
-                && host.has_step(offsets, 4)
+                && host.has_step::<4>(offsets)
                 && offsets[0] < offsets[LANES - 1] =>
             {
                 let words = *Row::from_fn(|lane| word(0, lane));

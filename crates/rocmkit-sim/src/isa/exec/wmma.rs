@@ -258,10 +258,8 @@ fn unpack(
     match [op.input, op.input_b][which] {
         Element::F16 => {
             for (register, row) in registers.iter().enumerate() {
-                let mut pairs = pick(row);
-                pairs.iter_mut().for_each(|pair| *pair ^= signs);
                 let at = register * 2 * stride;
-                [out[at], out[at + stride]] = host.widen_pairs(&pairs);
+                [out[at], out[at + stride]] = host.widen_pairs(&pick(row), signs);
             }
         }
         Element::Bf16 => elements!(2, |x, i| f32::from_bits((x ^ signs) >> (i * 16) << 16)),

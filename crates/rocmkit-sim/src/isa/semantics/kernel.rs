@@ -136,7 +136,7 @@ impl Kernel {
 ///
 /// # Safety
 ///
-/// The pointers must be valid.
+/// As for a [`RowsFn`].
 #[inline(always)]
 pub unsafe fn each_lane<R: Output>(
     src: [*const Rows; 3],
@@ -148,6 +148,29 @@ pub unsafe fn each_lane<R: Output>(
     let src = unsafe { [&*src[0], &*src[1], &*src[2]] };
     let args = Args { src, flags };
     let (mut low, mut high) = (Row::ZERO, Row::ZERO);
+    #[cfg(target_arch = "x86_64")]
+    if R::WORDS == 2 && !R::FLAG {
+        use crate::isa::avx2::{WIDE_ORDER, join_eight, split_eight};
+        // SAFETY: the caller vouches for `out`, and for the host's vectors.
+        unsafe {
+            for eight in 0..4 {
+                let mut values = join_eight(src[0], eight);
+                let (b, c) = (join_eight(src[1], eight), join_eight(src[2], eight));
+                for (i, value) in values.iter_mut().enumerate() {
+                    let flag = has(flags, eight * 8 + WIDE_ORDER[i]);
+                    *value = f(Inputs {
+                        values: [*value, b[i], c[i]],
+                        flag,
+                    })
+                    .split()
+                    .0;
+                }
+                [low.as_chunks_mut().0[eight], high.as_chunks_mut().0[eight]] = split_eight(values);
+            }
+            *out = [low, high];
+        }
+        return 0;
+    }
     let flags = mask_of(
         #[inline(always)]
         |lane| {
