@@ -118,6 +118,14 @@ pub const ROCM_6_4_MATH: Set = Set {
     ..ROCM_6_4
 };
 
+/// llama.cpp's test programs and its HIP backend, which Debian builds against ROCm 6.4.
+pub const LLAMA_CPP: Set = Set {
+    part: "llama.cpp",
+    libraries: || vec!["libhipblas2", "libggml0-backend-hip"],
+    alone: || vec!["llama.cpp-tests"],
+    ..ROCM_6_4
+};
+
 /// The HIP that is too old.
 pub const ROCM_5_7: Set = Set {
     folder: "rocm-5.7",

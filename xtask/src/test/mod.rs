@@ -6,6 +6,7 @@ mod kernel_crates;
 mod later_release;
 mod lints;
 mod linux;
+mod llama_cpp;
 mod manual;
 mod native;
 mod packages;
@@ -110,6 +111,7 @@ const STEPS: &[Step] = &[
     full("windows-features", |on| {
         platform::each_feature(&on.windows()?)
     }),
+    full("llama-cpp", llama_cpp::sample),
     full("packages", packages::outside),
     full("readme", linux::readme),
 ];
