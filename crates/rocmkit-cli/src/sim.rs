@@ -67,6 +67,8 @@ pub fn run(args: &Args) -> Result<()> {
     }
     // A program that uses rocmkit opens its runtime by a full path, which it takes from here.
     command.env("ROCMKIT_SIM_ROOT", &root.path);
+    #[cfg(unix)]
+    command.env("LD_PRELOAD", system::preload(&root, install)?);
     system::hand_over(&mut command, &root)
         .with_context(|| format!("cannot run `{}`", words[0].display()))
 }
@@ -85,20 +87,47 @@ fn library_path(root: &Root, install: Option<&Install>) -> Result<OsString> {
 
 #[cfg(unix)]
 mod system {
+    use std::collections::BTreeSet;
     use std::os::unix::process::CommandExt;
+    use std::path::{Path, PathBuf};
 
     use super::*;
 
     /// Becomes the program, so that its status and its signals are this process's.
-    pub fn hand_over(command: &mut Command, root: &Root) -> Result<()> {
-        // An RPATH, as AMD's wheels have, beats the search path, but not a library that is loaded.
+    pub fn hand_over(command: &mut Command, _: &Root) -> Result<()> {
+        Err(command.exec().into())
+    }
+
+    /// The libraries to load first. An RPATH, as AMD's wheels have, beats the search path, and so
+    /// does a full path, but neither beats a library that is loaded.
+    pub fn preload(root: &Root, install: Option<&Install>) -> Result<OsString> {
+        let mut files = vec![root.runtime.clone()];
+        for path in real_runtimes(root, install) {
+            let file = root.redirection(&path);
+            files.push(file.with_context(|| format!("cannot write to {}", root.path.display()))?);
+        }
         // This list cannot hold a path with a space, so such a one is left to the search path.
-        let has_space = (root.runtime.as_os_str().as_encoded_bytes()).contains(&b' ');
-        let name = root.runtime.file_name().filter(|_| has_space);
+        let has_space = (root.path.as_os_str().as_encoded_bytes()).contains(&b' ');
+        let files = files.iter().map(|file| {
+            let name = file.file_name().filter(|_| has_space);
+            name.unwrap_or(file.as_os_str())
+        });
         let old = env::var_os("LD_PRELOAD").filter(|old| !old.is_empty());
-        let list = [old.as_deref(), name.or(Some(root.runtime.as_os_str()))];
-        let list = Vec::from_iter(list.into_iter().flatten()).join(OsStr::new(":"));
-        Err(command.env("LD_PRELOAD", list).exec().into())
+        Ok(Vec::from_iter(old.as_deref().into_iter().chain(files)).join(OsStr::new(":")))
+    }
+
+    /// The full paths by which programs open AMD's runtime, spelled as they would spell them.
+    fn real_runtimes(root: &Root, install: Option<&Install>) -> BTreeSet<String> {
+        let named = ["ROCM_PATH", "HIP_PATH"].map(env::var_os).into_iter();
+        let named = named.flatten().chain(["/opt/rocm".into()]);
+        let found = install.into_iter().flat_map(Install::library_dirs).cloned();
+        let folders = named.map(|root| Path::new(&root).join("lib")).chain(found);
+        let names = [Some("libamdhip64.so".as_ref()), root.runtime.file_name()];
+        let files = |folder: PathBuf| names.map(|name| Some(folder.join(name?)));
+        (folders.flat_map(files).flatten())
+            .filter(|file| file.is_file())
+            .filter_map(|file| file.into_os_string().into_string().ok())
+            .collect()
     }
 }
 

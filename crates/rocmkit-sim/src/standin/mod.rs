@@ -52,6 +52,25 @@ pub struct Root {
     pub folders: [PathBuf; 2],
 }
 
+#[cfg(unix)]
+impl Root {
+    /// Writes a library that only imports the runtime, and whose own name is `path`. Once that is
+    /// loaded, a program that opens `path` gets it: the GNU loader tries loaded names before files.
+    pub fn redirection(&self, path: &str) -> io::Result<PathBuf> {
+        let library = Library {
+            name: path,
+            exports: &[],
+            simulator: None,
+        };
+        let mut hasher = DefaultHasher::new();
+        path.hash(&mut hasher);
+        let file = self.folders[0].join(format!("redirection-{:016x}", hasher.finish()));
+        let runtime = self.runtime.file_name().and_then(|name| name.to_str());
+        store(&file, &elf::write(&library, runtime))?;
+        Ok(file)
+    }
+}
+
 /// Writes a root into the user's cache, unless it is there. It stands in for HIP 6 if `major` is
 /// 6, and otherwise for HIP 7.
 ///

@@ -20,11 +20,20 @@ fn sim_run(home: &Home, options: &[&str]) -> Command {
     command
 }
 
-/// A program that opens HIP by each of its names. It prints what it finds, and exits with 42.
+/// A program that opens HIP by each of its names, and on Linux by its paths too.
+/// It prints what it finds, and exits with 42.
 fn load_by_name() -> ! {
+    let rocm = std::env::var("ROCM_PATH").unwrap();
+    let paths = ["", ".7"].map(|version| format!("{rocm}/lib/libamdhip64.so{version}"));
     let names: &[&str] = match cfg!(windows) {
         true => &["amdhip64_7.dll", "amdhip64_6.dll"],
-        false => &["libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so"],
+        false => &[
+            "libamdhip64.so.7",
+            "libamdhip64.so.6",
+            "libamdhip64.so",
+            &paths[0],
+            &paths[1],
+        ],
     };
     type Get<T> = unsafe extern "C" fn(*mut T, c_int) -> c_int;
     #[repr(C)]
@@ -69,6 +78,7 @@ fn a_program_that_loads_hip_by_name_runs_and_its_status_is_passed_on() {
     let (home, thread) = (Home::new(), std::thread::current());
     let this = std::path::absolute(std::env::args_os().next().unwrap()).unwrap();
     home.write(&format!("rocm/{RUNTIME}"), "not a library");
+    home.write("rocm/lib/libamdhip64.so", "not a library");
     let start = |options: &[&str]| {
         let mut command = sim_run(&home, options);
         command.arg(&this);
