@@ -137,7 +137,8 @@ FUNCTION u32 collatz(u32 x) {
 
 __attribute__((always_inline)) FUNCTION u64 evaluate(u64 formula, u64 a, u64 b, u64 c) {
     switch (formula) { FORMULAS(CASE) }
-    __builtin_trap();
+    // After a trap here, clang 22 leaves an addition for gfx1100 that it cannot encode.
+    return 0;
 }
 
 #ifdef __HIP__
