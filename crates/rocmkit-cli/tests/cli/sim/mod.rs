@@ -4,6 +4,7 @@
 mod real_rocm;
 
 use std::ffi::{CStr, c_char, c_int, c_void};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::support::{Home, RUNTIME, run};
@@ -18,6 +19,14 @@ fn sim_run(home: &Home, options: &[&str]) -> Command {
         .env_remove("ROCMKIT_SIM_RUNTIME");
     command.env("ROCMKIT_CACHE_DIR", home.path("cache"));
     command
+}
+
+/// A program of this build, where it can be run. On Windows, the build's folders hold a HIP runtime.
+fn apart(home: &Home, program: impl AsRef<Path>) -> PathBuf {
+    match cfg!(windows) {
+        true => home.write("apart/program.exe", std::fs::read(program).unwrap()),
+        false => program.as_ref().into(),
+    }
 }
 
 /// A program that opens HIP by each of its names, and on Linux by its paths too.
@@ -77,6 +86,7 @@ fn a_program_that_loads_hip_by_name_runs_and_its_status_is_passed_on() {
     }
     let (home, thread) = (Home::new(), std::thread::current());
     let this = std::path::absolute(std::env::args_os().next().unwrap()).unwrap();
+    let this = apart(&home, this);
     home.write(&format!("rocm/{RUNTIME}"), "not a library");
     home.write("rocm/lib/libamdhip64.so", "not a library");
     let start = |options: &[&str]| {
@@ -105,7 +115,8 @@ fn a_program_that_uses_rocmkit_runs_a_kernel_with_no_warning_about_roots() {
     let home = Home::new();
     home.write(&format!("rocm/{RUNTIME}"), "not a library");
     let mut command = sim_run(&home, &[]);
-    command.args([env!("CARGO_BIN_EXE_rocmkit"), "doctor"]);
+    let program = apart(&home, env!("CARGO_BIN_EXE_rocmkit"));
+    command.arg(program).arg("doctor");
     command.env("ROCMKIT_DEVICE", "sim");
     run(&mut command).says(0, &["gfx1151 (simulated)"]);
     let rocm = home.path("rocm");
