@@ -139,7 +139,8 @@ fn buffered_printf_matches_the_c_library() -> Result<()> {
 fn a_failed_assert_gives_its_text_and_line() -> Result<()> {
     let message = "calls.hip:3: void check(u64 *): Device-side assertion `MINE % 5 != 4' failed.";
     if let Some((out, err)) = in_child(&[]) {
-        assert!(err.lines().any(|line| line == message), "{err}");
+        // The file is in a temporary folder of hipRTC's. The simulator's report comes second.
+        assert!(err.lines().next().unwrap().ends_with(message), "{err}");
         assert_eq!(out.matches("lane 63 is fine").count(), 1, "{out}");
         return Ok(());
     }
