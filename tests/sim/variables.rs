@@ -50,7 +50,10 @@ device_tests! {
         let facts = [all.major, all.minor, all.integrated, all.multiProcessorCount, all.regsPerMultiprocessor];
         assert!(gpus.contains(&(&device.target().to_string(), facts)), "{target}: {facts:?}");
         let last = all.multiProcessorCount as u32 - 1;
-        assert_eq!(device.stream_confined_to([1, last])?.allowed_multiprocessors()?, [1, last]);
+        // HIP for Windows cannot confine a stream.
+        if cfg!(unix) {
+            assert_eq!(device.stream_confined_to([1, last])?.allowed_multiprocessors()?, [1, last]);
+        }
         assert!(device.stream()?.allowed_multiprocessors()?.into_iter().eq(0..=last));
         assert!(device.load(crate::rig::KERNELS).unwrap_err().to_string().contains(&target));
         Ok(())
