@@ -151,13 +151,11 @@ device_tests! {
 
     fn a_deadlock_says_who_waits_for_whom() -> Result<()> {
         let rig = Rig::new();
-        let ([_ball, first, second], _) = court(&rig)?;
+        let ([_ball, first, second], [ball, ..]) = court(&rig)?;
         let streams = [&rig.stream, &rig.device.stream()?];
-        let spin = rig.module.kernel::<(u64,)>("spin")?;
         sim::set_step_budget(100_000)?;
         for (stream, own, other) in [(streams[0], &first, &second), (streams[1], &second, &first)] {
-            // SAFETY: it reads one element.
-            unsafe { spin.launch(stream, Launch::new(1, 1), (own.as_raw() as u64,))? };
+            play(&rig, stream, [ball, own.as_raw() as u64, ball], 1, 1)?;
             rig.store(stream, other.as_raw(), 1, 1, 1)?;
         }
         // The first report has the whole circle. The other kernel then has nobody left to wait for.
@@ -166,7 +164,7 @@ device_tests! {
         assert!(texts[0].contains("no other queued work is given that memory"), "{texts:?}");
         for (stream, flag) in [(streams[0], &second), (streams[1], &first)] {
             let stream = stream.as_raw();
-            let link = format!("given to kernel `store_at` on stream {stream:p}, queued behind kernel `spin` on stream {stream:p}");
+            let link = format!("given to kernel `store_at` on stream {stream:p}, queued behind kernel `rally` on stream {stream:p}");
             assert!(texts[1].contains(&link), "{texts:?}");
             assert!(texts[1].contains(&format!("waits for a store ({:p} is", flag.as_raw())), "{texts:?}");
         }
