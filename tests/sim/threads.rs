@@ -33,10 +33,10 @@ device_tests! {
             return Ok(());
         }
         let rig = Rig::new();
-        let mut sums = rig.stream.zeros(500)?;
+        let mut sums = rig.stream.zeros(1100)?;
         // SAFETY: it takes an element for each workgroup.
-        unsafe { rig.module.kernel::<(Out<u32>,)>("hand_on")?.launch(&rig.stream, Launch::new(500, 1), (&mut sums,))? };
-        assert!(rig.stream.download(&sums)?.into_iter().eq((1..=500).map(|n| n * (n + 1) / 2)));
+        unsafe { rig.module.kernel::<(Out<u32>,)>("hand_on")?.launch(&rig.stream, Launch::new(1100, 1), (&mut sums,))? };
+        assert!(rig.stream.download(&sums)?.into_iter().eq((1..=1100).map(|n| n * (n + 1) / 2)));
         Ok(())
     }
 

@@ -129,6 +129,14 @@ impl Footprint {
     pub fn ranges(&self, base: u64) -> Vec<Range<u64>> {
         let mut ranges: Vec<Range<u64>> = Vec::new();
         for (page, words) in self.all_pages() {
+            // No other thread helps with this, so whole pages that go on from the last are quick.
+            let [start, end] = [page, page + 1].map(|it| base + (it * PAGE_WORDS) as u64 * 64);
+            if let Some(last) = ranges.last_mut().filter(|last| last.end == start)
+                && words.iter().fold(u64::MAX, |all, word| all & word) == u64::MAX
+            {
+                last.end = end;
+                continue;
+            }
             for (index, &word) in words.iter().enumerate() {
                 let origin = base + (page * PAGE_WORDS + index) as u64 * 64;
                 let mut rest = word;

@@ -29,7 +29,7 @@ const SLICE: u64 = 1 << 22;
 /// After each so many instructions, a worker looks whether it is waiting.
 const GLANCE: u64 = 1 << 12;
 /// A dispatch that ends within this many instructions is not worth starting a thread for.
-const SMALL: u64 = 1 << 15;
+const SMALL: u64 = 1 << 13;
 /// The most threads that a dispatch uses. Each holds at least one workgroup in memory.
 const MAX_THREADS: usize = 64;
 /// A worker's footprints may always have this many pages, which take 1 MiB.
@@ -52,7 +52,7 @@ pub struct Run<M> {
     descriptor: [u8; 64],
     packet: Box<[u8; 256]>,
     workers: Vec<Worker>,
-    /// How many workgroups have been started.
+    /// How many workgroups have been claimed.
     started: AtomicU64,
     /// The footprints that workers have handed in.
     used: Mutex<Used>,

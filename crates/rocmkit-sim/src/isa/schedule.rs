@@ -1,8 +1,10 @@
 //! Runs a dispatch's workgroups, interleaved in an order that the seed decides.
 //!
 //! As on hardware, workgroups start in the order of their index and stay resident until they end.
-//! So one that spins on an earlier one, by index or by ticket, always gets its answer.
+//! So one that spins on an earlier one, by index or by ticket, always gets its answer. With several
+//! threads, each starts its own in order, which is enough for that.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::code::{Code, Image};
@@ -21,6 +23,11 @@ const PATIENCE: u64 = 1 << 19;
 const MAX_RESIDENT: u64 = 80;
 /// More waves than any simulated device holds at once.
 const MAX_COOPERATIVE_WAVES: u128 = 4096;
+
+/// Neighbouring workgroups use neighbouring memory, so a thread claims up to so many in a row, if
+/// that still leaves it `BATCHES` claims.
+const MAX_BATCH: u64 = 64;
+const BATCHES: u64 = 128;
 
 /// The instructions in each turn of waves that keep in step.
 const STEP: u64 = 8;
@@ -73,6 +80,9 @@ impl Workgroup {
 /// The workgroups that one thread has started and not finished.
 pub struct Residents {
     groups: Vec<Workgroup>,
+    /// The indices that this thread has claimed and not started, and how many it claims at a time.
+    claimed: Range<u64>,
+    batch: u64,
     random: Random,
     /// How many there may be now, and how many ever.
     limit: u64,
@@ -93,12 +103,17 @@ impl Residents {
                 "{total} workgroups cannot all be resident at once"
             )));
         }
-        let limit = match dispatch.cooperative {
-            true => total,
-            false => total.min(RESIDENT),
+        let (limit, batch) = match dispatch.cooperative {
+            true => (total, 1),
+            false => (
+                total.min(RESIDENT),
+                (total / threads / BATCHES).clamp(1, MAX_BATCH),
+            ),
         };
         Ok(Self {
             groups: Vec::new(),
+            claimed: 0..0,
+            batch,
             random: Random(dispatch.seed.wrapping_add(index)),
             limit: limit.div_ceil(threads),
             most: MAX_RESIDENT.div_ceil(threads),
@@ -113,7 +128,7 @@ pub struct Scheduler<'a, 'm> {
     pub machine: &'a mut Machine<'m>,
     pub code: &'a mut Code,
     pub image: Image,
-    /// How many workgroups all threads have started.
+    /// How many workgroups all threads have claimed.
     pub started: &'a AtomicU64,
     /// The count of instructions at which the budget is spent.
     pub deadline: u64,
@@ -123,25 +138,32 @@ impl Scheduler<'_, '_> {
     /// Runs until the count of instructions reaches `until`. `true` if nothing is left to run.
     pub fn run(&mut self, residents: &mut Residents, until: u64) -> Result<bool, Fault> {
         let (launch, dispatch, started) = (self.launch, self.launch.dispatch, self.started);
-        let next_id = || launch.workgroup(started.fetch_add(1, Ordering::Relaxed));
         let offset =
             (dispatch.descriptor - self.machine.image_base).wrapping_add_signed(launch.entry);
         let entry = self.code.entry(self.image, offset);
         let Residents {
             groups: resident,
+            claimed,
+            batch,
             random,
             limit,
             most,
             last_progress,
             ended,
         } = residents;
+        let mut next_id = || {
+            if claimed.is_empty() && claimed.end < launch.total() {
+                let first = started.fetch_add(*batch, Ordering::Relaxed);
+                *claimed = first..first + *batch;
+            }
+            launch.workgroup(claimed.next()?)
+        };
         loop {
             if self.machine.counts.instructions - *last_progress > PATIENCE && limit < most {
                 *last_progress = self.machine.counts.instructions;
                 *limit += 1;
             }
             while (resident.len() as u64) < *limit
-                && started.load(Ordering::Relaxed) < launch.total()
                 && let Some(id) = next_id()
             {
                 let mut workgroup = Workgroup::default();

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use rocmkit_sim::isa::Dispatch;
+use rocmkit_sim::isa::{self, Dispatch};
 
 use crate::device::Device;
 
@@ -64,6 +64,20 @@ fn workgroups_can_all_meet_if_they_are_few_or_cooperative() {
         });
         assert_eq!(device.download::<u32>(counter), [groups]);
     }
+}
+
+#[test]
+fn cooperative_workgroups_meet_across_threads() {
+    let mut device = device();
+    let counter = device.upload(&[0u32]);
+    let dispatch = Dispatch {
+        cooperative: true,
+        step_budget: 100_000_000,
+        ..device.dispatch("meet", 1001, 1, &[counter, 1001])
+    };
+    let outcome = isa::run_on(&device.program, &dispatch, &device, 3);
+    assert!(outcome.fault.is_none(), "{:?}", outcome.fault);
+    assert_eq!(device.download::<u32>(counter), [1001]);
 }
 
 #[test]
