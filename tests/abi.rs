@@ -100,10 +100,9 @@ fn on_rocm_6_4_a_newer_function_fails_alone() {
     let install = install("ROCMKIT_TEST_ROCM_6_4");
     let missing = missing_functions(&install);
     println!("{missing:#?}");
-    assert_eq!(
-        (&missing["hip"][..], &missing["hiprtc"][..]),
-        (&["hipStreamGetId".to_owned()][..], &[][..])
-    );
+    // The second is called only on a runtime that is new enough to need it.
+    assert_eq!(missing["hip"], ["hipStreamGetId", "hipMemAdvise_v2"]);
+    assert_eq!(missing["hiprtc"], [""; 0]);
     rocmkit::use_install(install).unwrap();
     // SAFETY: the symbol is missing, so nothing is called.
     let error = unsafe { hipStreamGetId(std::ptr::null_mut(), &mut 0) }.unwrap_err();

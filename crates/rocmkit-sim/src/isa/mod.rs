@@ -89,7 +89,7 @@ pub fn run(program: &Program, dispatch: &Dispatch, memory: &dyn Memory) -> Outco
     })
 }
 
-/// As [`run`], with the workgroups spread over up to `threads` threads.
+/// As [`run()`], with the workgroups spread over up to `threads` threads.
 pub fn run_on(
     program: &Program,
     dispatch: &Dispatch,
