@@ -58,8 +58,9 @@ pub fn gpus(on: &Platforms) -> Result<()> {
         summed_in_f32_over_an_output philox_is_the_published_sequence planar_data";
     let tests = format!("{DEVICE_TESTS} --test rocblas --test rocrand --test rocfft");
     let filters = if on.full { "" } else { SAMPLE };
+    // The long sweeps try the wrappers' sizes, which are the same on every GPU.
     again(
-        on,
+        &on.with_short_sweeps(),
         "ROCMKIT_SIM_GPU",
         &["gfx1100", "gfx1201"],
         &tests,

@@ -50,6 +50,14 @@ impl Platforms {
         Ok(Self { full, own })
     }
 
+    /// The same without the long sweeps, whatever was asked for.
+    pub fn with_short_sweeps(&self) -> Self {
+        Self {
+            full: false,
+            own: self.own.clone(),
+        }
+    }
+
     /// A prompt from sudo would be lost in the output of a build.
     pub fn ask_for_password_now(&self) -> Result<()> {
         if system::is_root()? {
