@@ -63,6 +63,8 @@ fn run(profile: &str, workaround: &str) -> (bool, String) {
         .arg("--nocapture")
         .env("ROCMKIT_SIM_RUNTIME", profile)
         .env(WORKAROUND, workaround)
+        // The compiler keeps its results, and would not show a defect a second time.
+        .env("AMD_COMGR_CACHE", "0")
         .output()
         .unwrap();
     let printed = String::from_utf8_lossy(&[stdout, stderr].concat()).into_owned();
