@@ -36,7 +36,7 @@ pub use interface::{
 };
 pub use listing::{Listing, list, list_as};
 use row::Host;
-pub use run::{Run, Wait};
+pub(crate) use run::{Run, Wait};
 
 /// The decoded instructions of one loaded image. It starts empty and fills as code is reached.
 pub struct Program {

@@ -169,7 +169,8 @@ impl<M: Memory> Run<M> {
         })
     }
 
-    /// Runs one slice, and gives the outcome if it was the last. Waiting spends the budget only if `is_charged`, and is forgiven once it ends.
+    /// Runs one slice, and gives the outcome if it was the last. Waiting spends the budget only if
+    /// `is_charged`, and is forgiven once it ends.
     pub fn resume(&mut self, program: &Program, is_charged: bool) -> Option<Outcome>
     where
         M: Sync,
@@ -231,14 +232,12 @@ impl<M: Memory> Run<M> {
         let has_worked = workers.iter().any(|it| it.last.has_worked);
         workers.retain(|it| !it.last.has_ended);
         let is_waiting = workers.iter().all(|it| it.last.polling.is_some());
-        let (has_ended, polled) = (
-            workers.is_empty(),
-            workers.first().map(|it| it.last.polling),
-        );
+        let has_ended = workers.is_empty();
+        let polled = workers.first().and_then(|it| it.last.polling);
         let instructions = self.counts().instructions - before;
         if has_worked || (!is_waiting && fault.is_none()) {
             (self.spent, self.spent_waiting, self.wait) = (self.spent + instructions, 0, None);
-        } else if let Some(address) = polled.flatten() {
+        } else if let Some(address) = polled {
             self.spent_waiting += if is_charged { instructions } else { 0 };
             self.wait = Some(Wait {
                 address,

@@ -45,7 +45,7 @@ impl State {
         let stream = self.streams.get_mut(handle)?;
         stream.watch.kernels += usize::from(stream.queue.back().is_some_and(|op| op.is_watched));
         stream.watch.put_off();
-        if !self.has_pacer && (stream.watch.kernels > 0 || self.paces_signals(handle)) {
+        if !self.has_pacer && self.needs_pacer(handle) {
             let thread = std::thread::Builder::new().name("rocmkit-sim pacer".into());
             thread.spawn(pace).map_err(|error| {
                 failure!(OUT_OF_MEMORY, "cannot start a thread for signals: {error}")
@@ -53,6 +53,11 @@ impl State {
             self.has_pacer = true;
         }
         Ok(())
+    }
+
+    fn needs_pacer(&self, handle: Handle) -> bool {
+        let is_watched = (self.streams.get(handle)).is_ok_and(|stream| stream.watch.kernels > 0);
+        is_watched || self.paces_signals(handle)
     }
 
     /// Whether the time has come to run a stream's work for a host that may be watching.
@@ -86,10 +91,7 @@ fn pace() {
             }
         }
         runtime.look_for_stuck_work(&mut stuck);
-        let is_needed = |(handle, stream): (_, &super::stream::Stream)| {
-            stream.watch.kernels > 0 || runtime.paces_signals(handle)
-        };
-        if runtime.streams.iter().any(is_needed) {
+        if (runtime.streams.iter()).any(|(handle, _)| runtime.needs_pacer(handle)) {
             idle_rounds = 0;
         }
     }

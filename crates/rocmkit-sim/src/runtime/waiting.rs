@@ -84,11 +84,12 @@ impl State {
     /// The streams to drive so that the wait of a stream's kernel may end.
     pub(super) fn signallers_of(&self, handle: Handle) -> Option<Vec<Handle>> {
         let stream = self.streams.get(handle).ok()?;
-        let (address, ticket) = (stream.wait()?.address, stream.queue.front()?.ticket);
+        let (wait, ticket) = (stream.wait()?, stream.queue.front()?.ticket);
+        let address = wait.address;
         let near = (self.busy.iter().copied())
             .filter(|&it| (self.streams.get(it)).is_ok_and(|it| self.is_near(it.device, address)));
         // A copy reaches any device. Looking through every queue is slow, so it is left until late.
-        let is_long = stream.wait()?.instructions > LONG_WAIT;
+        let is_long = wait.instructions > LONG_WAIT;
         let writer = is_long
             .then(|| Some(self.writer_of(address, handle, ticket)?.0))
             .flatten();
