@@ -77,7 +77,7 @@ impl<'a> Operation<'a> {
             return Ok(raw);
         }
         self.add(Some(stream.clone()), accesses)?;
-        order::claim(stream.queue(), accesses.iter().map(Access::as_use))?;
+        order::claim(stream.queue(), accesses.iter().copied().map(Access::as_use))?;
         Ok(stream.as_raw())
     }
 

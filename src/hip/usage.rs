@@ -140,8 +140,10 @@ impl<'a> Access<'a> {
         self.owner.identity()
     }
 
+    /// Give `map` this function, and not a closure that calls it. A closure has a new type for each
+    /// piece of work, so all the code that orders the uses would be compiled again for each.
     #[inline]
-    pub(super) fn as_use(&self) -> (&'a Usage, Mode) {
+    pub(super) fn as_use(self) -> (&'a Usage, Mode) {
         (self.usage, self.mode)
     }
 }

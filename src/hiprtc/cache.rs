@@ -206,7 +206,7 @@ fn evict(folder: &Path, newest: &Path, limit: u64) -> io::Result<()> {
             _ => {}
         }
     }
-    entries.sort();
+    entries.sort_unstable();
     let mut kept = 0;
     for (_, _, size, path) in entries.into_iter().rev() {
         kept += size;

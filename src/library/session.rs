@@ -188,12 +188,14 @@ impl<H: Handle, S> Session<H, S> {
     }
 
     /// `accesses`, followed by the access to the handle itself.
-    #[expect(clippy::map_identity, reason = "it shortens each one's lifetime")]
     fn and_handle<'s, 'a: 's>(
         &'s self,
         accesses: impl Iterator<Item = Access<'a>> + Clone,
     ) -> impl Iterator<Item = Access<'s>> + Clone {
-        accesses.map(|access| access).chain([self.access()])
+        fn shorten<'s, 'a: 's>(access: Access<'a>) -> Access<'s> {
+            access
+        }
+        accesses.map(shorten).chain(Some(self.access()))
     }
 
     /// The access that work on the handle declares for the handle itself.

@@ -101,7 +101,7 @@ impl Side {
             .zip(&self.counts)
             .filter(|(_, count)| **count > 1)
             .collect();
-        axes.sort();
+        axes.sort_unstable();
         let widen = |span, (&step, &count): (&usize, &usize)| {
             (step >= span).then(|| span + step * (count - 1))
         };

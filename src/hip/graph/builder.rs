@@ -14,7 +14,7 @@ use crate::sys::hip::*;
 use crate::util::{Handle, end_example, example};
 use crate::{Device, Result, Slice, SliceMut};
 use bytemuck::Pod;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::sync::Arc;
 use std::{fmt, ptr};
@@ -49,8 +49,8 @@ pub struct GraphBuilder {
     /// The parts since the barrier that last used each resource, by the address of the resource's
     /// record.
     users: BTreeMap<usize, Users>,
-    /// The parts that no other waits for yet.
-    ends: BTreeSet<usize>,
+    /// The parts that no other waits for yet, in ascending order.
+    ends: Vec<usize>,
     has_branches: bool,
     /// Whether the next part must act as a barrier, whatever kind it is.
     is_barrier_due: bool,
@@ -77,7 +77,7 @@ impl GraphBuilder {
             escorts: Vec::new(),
             barrier: None,
             users: BTreeMap::new(),
-            ends: BTreeSet::new(),
+            ends: Vec::new(),
             has_branches: false,
             is_barrier_due: false,
         })
@@ -299,12 +299,12 @@ impl GraphBuilder {
     }
 
     /// Records the next part as a user of `held`, and returns the parts that it must wait for.
-    fn order_next(&mut self, held: &[Hold], is_barrier: bool) -> BTreeSet<usize> {
-        let (next, mut before) = (self.parts.len(), BTreeSet::new());
+    fn order_next(&mut self, held: &[Hold], is_barrier: bool) -> Vec<usize> {
+        let (next, mut before) = (self.parts.len(), Vec::new());
         if is_barrier {
             self.barrier = Some(next);
             self.users.clear();
-            return std::mem::replace(&mut self.ends, [next].into());
+            return std::mem::replace(&mut self.ends, vec![next]);
         }
         for (usage, mode) in held.iter().map(Hold::as_use) {
             let users = self.users.entry(ptr::from_ref(usage).addr()).or_default();
@@ -316,14 +316,18 @@ impl GraphBuilder {
                 users.readers.push(next);
             }
         }
-        before.remove(&next);
+        before.retain(|&part| part != next);
+        before.sort_unstable();
+        before.dedup();
         if before.is_empty() {
             before.extend(self.barrier);
         }
         for part in &before {
-            self.ends.remove(part);
+            if let Ok(index) = self.ends.binary_search(part) {
+                self.ends.remove(index);
+            }
         }
-        self.ends.insert(next);
+        self.ends.push(next);
         before
     }
 }

@@ -91,12 +91,17 @@ pub(crate) fn unit<'a>(
     uses: impl Iterator<Item = (&'a Usage, Mode)> + Clone,
     holder: Holder,
 ) -> Result<Option<Unit>> {
-    let contested = uses.filter(|(usage, mode)| usage.is_contested(*mode));
-    if contested.clone().next().is_none() {
-        return Ok(None);
+    for (usage, mode) in uses.clone() {
+        if usage.is_contested(mode) {
+            return enter_gate(&mut { uses }, holder).map(Some);
+        }
     }
-    let keys = contested.map(|(usage, mode)| Key::new(usage, mode));
-    gate::operation(keys, holder).map(Some)
+    Ok(None)
+}
+
+fn enter_gate(uses: &mut dyn Iterator<Item = (&Usage, Mode)>, holder: Holder) -> Result<Unit> {
+    let contested = uses.filter(|(usage, mode)| usage.is_contested(*mode));
+    gate::operation(contested.map(|(usage, mode)| Key::new(usage, mode)), holder)
 }
 
 /// Runs `work`, which enqueues on `queue`, as one unit that is ordered after the other uses.
@@ -119,9 +124,12 @@ pub(crate) fn enqueue<'a, R>(
 #[inline]
 pub(crate) fn claim<'a>(
     queue: &Arc<Queue>,
-    mut uses: impl Iterator<Item = (&'a Usage, Mode)>,
+    uses: impl Iterator<Item = (&'a Usage, Mode)>,
 ) -> Result<()> {
-    uses.try_for_each(|(usage, mode)| usage.claim(queue, mode))
+    for (usage, mode) in uses {
+        usage.claim(queue, mode)?;
+    }
+    Ok(())
 }
 
 /// Puts work that has just been enqueued on the records of its resources. If that fails, this waits
@@ -129,11 +137,16 @@ pub(crate) fn claim<'a>(
 #[inline]
 pub(crate) fn finish<'a>(
     queue: &Arc<Queue>,
-    mut uses: impl Iterator<Item = (&'a Usage, Mode)>,
+    uses: impl Iterator<Item = (&'a Usage, Mode)>,
 ) -> Result<()> {
     queue.note_submitted();
-    (uses.try_for_each(|(usage, mode)| usage.confirm(queue, mode)))
-        .inspect_err(|_| drop(Unfinished(queue)))
+    for (usage, mode) in uses {
+        if let Err(error) = usage.confirm(queue, mode) {
+            drop(Unfinished(queue));
+            return Err(error);
+        }
+    }
+    Ok(())
 }
 
 /// Orders every later use of a resource after `earlier`, which is work on memory that the resource

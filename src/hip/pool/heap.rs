@@ -199,7 +199,7 @@ impl Heap {
     pub fn idle(&self) -> Vec<(usize, Place)> {
         let idle = (self.segments.iter()).filter(|(_, segment)| segment.used == 0);
         let mut idle: Vec<_> = idle.collect();
-        idle.sort_by_key(|(_, segment)| segment.last_used);
+        idle.sort_unstable_by_key(|(id, segment)| (segment.last_used, **id));
         let start = |segment| Place { segment, offset: 0 };
         (idle.iter().map(|(id, segment)| (segment.size, start(**id)))).collect()
     }

@@ -221,7 +221,7 @@ impl Stream {
         if self.is_recording() {
             return Ok(None);
         }
-        let uses = accesses.into_iter().map(|access| access.as_use());
+        let uses = accesses.into_iter().map(Access::as_use);
         order::unit(uses, Holder::Library)
     }
 

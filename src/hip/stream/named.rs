@@ -80,7 +80,7 @@ impl Named<'_> {
             let piece = capture::submit(stream, &mut { accesses })?.added_by(holder);
             return work(piece.raw);
         }
-        let uses = accesses.map(|access| access.as_use());
+        let uses = accesses.map(Access::as_use);
         let timer = self.what.and_then(|what| stream.timer(what, uses.clone()));
         order::enqueue(queue, uses, holder, || {
             Timer::around(timer, || work(stream.as_raw()))

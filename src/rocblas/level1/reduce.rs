@@ -10,6 +10,7 @@ use crate::{Result, SliceMut, f16};
 
 /// The routine for a dot product of these types. Among the 16-bit floats, only the unconjugated
 /// `dot` of `bf16` has a function of its own that sums in `f32`.
+#[inline]
 const fn dot_row(input: Kind, output: Kind, conjugate: bool) -> Routine {
     let is_mixed = input.is_half() || input as usize != output as usize;
     match (input, is_mixed, conjugate) {

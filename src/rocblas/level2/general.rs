@@ -10,6 +10,7 @@ use crate::rocblas::table::{self, Routine, row};
 use crate::rocblas::{Band, Blas, Float, Gemv, MatrixIn, Number, Scalar, VectorIn, VectorOut};
 use crate::util::{end_example, example};
 
+#[inline]
 const fn gemv_row(input: Kind, output: Kind) -> Routine {
     let widens = !output.is_half() as usize;
     match input {

@@ -18,6 +18,7 @@ use crate::tuning::is_refusal;
 use crate::util::{end_example, example};
 use crate::{Result, f16};
 
+#[inline]
 pub(in crate::rocblas) const fn gemm_row(input: Kind) -> Routine {
     match input {
         Kind::F32 | Kind::F64 | Kind::C32 | Kind::C64 => table::GEMM[input as usize],

@@ -3,7 +3,8 @@
 //! A table has a row for each precision: s, d, c and z, unless it says otherwise. A row has the
 //! plain, `_batched` and `_strided_batched` functions and then their `_64` forms, with `_` for one
 //! that rocBLAS lacks. Each is called through its binding in `sys`, so the compiler checks that it
-//! takes as many arguments as the table names. A program gets code only for the rows that it uses.
+//! takes as many arguments as the table names. A program gets code only for the rows that it uses,
+//! as long as each function that chooses a row is generic or `#[inline]`.
 
 mod extended;
 mod level1;
@@ -16,6 +17,7 @@ pub(crate) use {extended::*, level1::*, level2::*, level3::*, word::*};
 use crate::Result;
 use crate::sys::rocblas::{self as api, rocblas_handle, rocblas_status};
 use std::mem::transmute_copy;
+use std::ptr;
 
 const CHECKS_LAUNCHES: bool = true;
 
@@ -71,7 +73,7 @@ impl Entry {
             function: unsafe { transmute_copy(&function) },
             // SAFETY: the pointer was an `F`. The caller of `call` answers for the arguments.
             caller: |entry, handle, words| unsafe {
-                transmute_copy::<_, F>(&entry.function).call(entry.name, handle, words)
+                (*ptr::from_ref(&entry.function).cast::<F>()).call(entry.name, handle, words)
             },
         }
     }
@@ -93,7 +95,6 @@ impl Entry {
 /// functions are those of the parent module's `api`, and that module has a `CHECKS_LAUNCHES` for
 /// their [`Entry`]s.
 macro_rules! tables {
-    (@type $p:ident) => { _ };
     ($($(#[$doc:meta])* $name:ident $parameters:tt $strides:tt { $($row:tt)* })*) => {$(
         $(#[$doc])*
         pub(crate) const $name: [$crate::rocblas::table::Routine; [$(tables!(@unit $row)),*].len()] =
@@ -111,11 +112,12 @@ macro_rules! tables {
         ])
     };
     (@entry _ $($p:ident)*) => { None };
-    (@entry $function:ident $($p:ident)*) => {
+    // `$never` matches nothing. It makes `_` repeat once for each parameter.
+    (@entry $function:ident $($p:ident $(; $never:tt)?)*) => {
         Some($crate::rocblas::table::Entry::new(
             stringify!($function),
             super::CHECKS_LAUNCHES,
-            super::api::$function as unsafe fn(_, $(tables!(@type $p)),*) -> _,
+            super::api::$function as unsafe fn(_, $(_ $($never)?),*) -> _,
         ))
     };
 }
