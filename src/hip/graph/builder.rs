@@ -310,7 +310,7 @@ impl GraphBuilder {
             let users = self.users.entry(ptr::from_ref(usage).addr()).or_default();
             before.extend(users.writer);
             if mode == Mode::Write {
-                before.extend(users.readers.drain(..));
+                before.append(&mut users.readers);
                 users.writer = Some(next);
             } else {
                 users.readers.push(next);
