@@ -111,7 +111,10 @@ const STEPS: &[Step] = &[
     full("windows-doctests", WINDOWS, windows::doctests),
     full("llama-cpp", LINUX, llama_cpp::sample),
     full("features", Compiles, |on| {
-        platform::each_feature(&on.linux()?)
+        let cargo = on.linux()?;
+        platform::each_feature(&cargo)?;
+        // Every other step that runs tests has the feature `demangle` on.
+        (cargo.command("test --package rocmkit --no-default-features --lib kernel::names")).run()
     }),
     full("windows-features", Compiles, |on| {
         platform::each_feature(&on.windows()?)
