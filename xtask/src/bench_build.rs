@@ -3,14 +3,13 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::cargo::{Cargo, quote};
 use crate::paths;
-use crate::process::Run;
+use crate::process::{Run, git};
 use crate::setup::release::RELEASES;
 
 const ROUNDS: usize = 3;
@@ -20,9 +19,11 @@ const CUDARC: &str = r#"cudarc = { version = "0.19", features = ["cuda-13000"] }
 /// Prints the median time of each and two ratios, from rounds in which they take turns.
 pub fn command() -> Result<()> {
     let release = RELEASES.last().context("there is no release")?.name();
-    let head = git("rev-parse HEAD")?;
+    let status = ["status", "--porcelain", "--untracked-files=no"];
+    let changed = git(paths::root()).args(status).read()?;
+    let head = git(paths::root()).args(["rev-parse", "HEAD"]).read()?;
     ensure!(
-        git("status --porcelain --untracked-files=no")?.is_empty(),
+        changed.is_empty(),
         "this builds the last commit, so commit your changes first"
     );
     // Cargo compiles a crate from git as it does one from a registry, such as cudarc. A crate from
@@ -60,11 +61,6 @@ pub fn command() -> Result<()> {
         defaults / released
     );
     Ok(())
-}
-
-fn git(words: &str) -> Result<String> {
-    let mut git = Command::new("git");
-    git.current_dir(paths::root()).args(words.split(' ')).read()
 }
 
 /// An empty program with one dependency, downloaded.

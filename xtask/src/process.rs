@@ -1,6 +1,7 @@
 //! Running other programs, with errors that say which one failed.
 
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -71,6 +72,13 @@ fn failures(lines: impl Iterator<Item = String>) -> String {
         }
     }
     kept
+}
+
+/// Git, working in `folder`.
+pub fn git(folder: impl AsRef<Path>) -> Command {
+    let mut git = Command::new("git");
+    git.current_dir(folder);
+    git
 }
 
 /// The error for a program that could not be started.

@@ -9,7 +9,7 @@ use toml_edit::Document;
 
 use super::cache::Piece;
 use crate::paths;
-use crate::process::Run;
+use crate::process::{Run, git};
 
 /// Every release, oldest first. Today's code is checked against each.
 pub const RELEASES: &[Release] = &[
@@ -32,11 +32,7 @@ impl Release {
     /// version, so only then can a program depend on the release and on today's crates at once.
     pub fn tree(&self) -> Result<PathBuf> {
         let (commit, name) = (self.0, self.name());
-        let git = || {
-            let mut git = Command::new("git");
-            git.current_dir(paths::root());
-            git
-        };
+        let git = || git(paths::root());
         git().args(["cat-file", "-e", commit]).read().with_context(|| {
             format!(
                 "this clone lacks the released commit {name}. If it is shallow, fetch the history \

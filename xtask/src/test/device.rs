@@ -9,7 +9,7 @@ use rocmkit_sdk::{Library, table};
 
 use crate::cargo::Cargo;
 use crate::launch::Rocm;
-use crate::process::{Run, cannot_start};
+use crate::process::{Run, cannot_start, git};
 use crate::{machine, paths};
 
 /// The test files that need a device, and the library that each needs.
@@ -89,10 +89,8 @@ pub fn command(kind: &str, full: bool, names: &[String]) -> Result<()> {
         logs += &format!("\n## {name}\n{log}");
     }
 
-    let mut commit = Command::new("git");
-    commit
-        .current_dir(paths::root())
-        .args(["describe", "--always", "--dirty"]);
+    let mut commit = git(paths::root());
+    commit.args(["describe", "--always", "--dirty"]);
     let report = format!(
         "# rocmkit {} on --device {kind}, {} {}\ncommit {}\n{}\n{summary}\n## doctor\n{doctor}{logs}",
         env!("CARGO_PKG_VERSION"),

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::NotRun;
 use super::platform::Platforms;
 use crate::paths;
-use crate::process::{Run, cannot_start};
+use crate::process::{Run, cannot_start, git};
 use crate::setup::conda;
 use crate::setup::windows_host::{MINIMUM_RUST, WindowsHost, windows_path};
 
@@ -146,8 +146,7 @@ type Files = BTreeMap<PathBuf, Vec<u8>>;
 /// The files under the checkout's `folder` that git does not ignore.
 fn sources(folder: &str) -> Result<Files> {
     let folder = paths::root().join(folder);
-    let names = Command::new("git")
-        .current_dir(&folder)
+    let names = git(&folder)
         .args([
             "ls-files",
             "-z",

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use rocmkit_sdk::Search;
 
 use super::platform::Platforms;
 use crate::cargo::{Cargo, quote};
 use crate::paths;
-use crate::process::Run;
+use crate::process::{Run, git};
 use crate::setup::debian::{LIB, ROCM_7_2};
 use crate::setup::system;
 
@@ -107,10 +107,11 @@ fn from_git(folder: &Path) -> Result<()> {
     let mut metadata = cargo().command("metadata --format-version 1");
     let tree = metadata.current_dir(&user).read()?;
     let manifests = tree.split("\"manifest_path\":\"").skip(1);
-    let manifests = manifests.filter_map(|rest| rest.split('"').next());
-    let checkout = manifests.filter_map(|path| path.strip_suffix("/crates/rocmkit-sdk/Cargo.toml"));
-    let mut status = Command::new("git");
-    status.arg("-C").args(checkout);
+    let mut manifests = manifests.filter_map(|rest| rest.split('"').next());
+    let checkout = manifests
+        .find_map(|path| path.strip_suffix("/crates/rocmkit-sdk/Cargo.toml"))
+        .context("Cargo names no checkout of the git URL")?;
+    let mut status = git(checkout);
     let changed = status.args(["status", "--porcelain", "--ignored"]).read()?;
     ensure!(
         changed.lines().all(|line| line.ends_with(".cargo-ok")),
