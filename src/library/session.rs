@@ -192,6 +192,7 @@ impl<H: Handle, S> Session<H, S> {
         &'s self,
         accesses: impl Iterator<Item = Access<'a>> + Clone,
     ) -> impl Iterator<Item = Access<'s>> + Clone {
+        // Not a closure, which would have a new type for each handle and each kind of list.
         fn shorten<'s, 'a: 's>(access: Access<'a>) -> Access<'s> {
             access
         }

@@ -99,6 +99,7 @@ pub(crate) fn unit<'a>(
     Ok(None)
 }
 
+/// The rare part of `unit`. It is not generic, so that it is compiled only once.
 fn enter_gate(uses: &mut dyn Iterator<Item = (&Usage, Mode)>, holder: Holder) -> Result<Unit> {
     let contested = uses.filter(|(usage, mode)| usage.is_contested(*mode));
     gate::operation(contested.map(|(usage, mode)| Key::new(usage, mode)), holder)
